@@ -5,7 +5,7 @@ the moment that they are asked about, so no example knows its own future.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -19,8 +19,12 @@ from recommend.feed.signals.bilinear import Bilinear, fit_topic_matrix, largest_
 from recommend.feed.softmax import Choices, Posterior, fit_softmax
 from recommend.feed.timelines import Clicks
 from recommend.feed.weights import Blend, Situation, Weights
+from textproc.shards.workers import LocalWorkers, available_cores
 
 EXAMPLES = 16_000  # the time to fit grows with them; a third as many cost about one per cent of accuracy
+AUDITION = 3_000  # the latest of them try every signal, and the others only the signals that proved worth their time
+BLOCK = 500  # examples that a thread makes at a time
+MOST_THREADS = 3  # about a third of an example's time is Python's own, which threads can't share
 LEAST_EXAMPLES = 200  # in one situation; fewer would mislead more than they teach
 RECENT = 300_000  # the last clicks, from which they are drawn
 TOPIC_SHARE = 5  # one example in this many, the earliest, teaches the bilinear model instead of the blend
@@ -44,46 +48,52 @@ def learn(memory: Memory, model: str, neutral_rating: float, seed: int, advance:
     if memory.catalogue.has_topics and model in (BLEND, Bilinear.name):
         early, clicks = np.split(clicks, [len(clicks) // TOPIC_SHARE])
         topics = largest_topics(memory.catalogue.facts["topic"])
-        weights = replace(weights, topic_matrix=fit_topic_matrix(_relive(memory, weights, early, advance), topics, rng))
+        weights = replace(weights, topic_matrix=fit_topic_matrix(_relive(memory, weights, early), topics, rng))
+        advance(len(early))
     if model != BLEND:
         return weights
     examples: dict[str, list[Example]] = {situation: [] for situation in Situation}
-    for request, clicked in _relive(memory, weights, clicks, advance):
-        if example := _example(request, clicked):
-            examples[request.situation].append(example)
-    learnt = {situation: _fit(some) for situation, some in examples.items() if len(some) >= LEAST_EXAMPLES}
-    return replace(weights, blends=weights.blends | learnt)
+    workers = LocalWorkers(min(available_cores(), MOST_THREADS))
+    for part in filter(len, (clicks[-AUDITION:], clicks[:-AUDITION])):
+        blocks = np.array_split(part, math.ceil(len(part) / BLOCK))
+        for block, found in zip(blocks, workers.map(_examples, blocks, memory, weights), strict=True):
+            for situation, example in found:
+                examples[situation].append(example)
+            advance(len(block))
+        blends = weights.blends
+        learnt = {when: _fit(some, blends[when]) for when, some in examples.items() if len(some) >= LEAST_EXAMPLES}
+        weights = replace(weights, blends=blends | learnt)
+    return weights
 
 
-def _relive(
-    memory: Memory, weights: Weights, clicks: Clicks, advance: Callable[[int], None]
-) -> Iterator[tuple[Request, int]]:
+def _relive(memory: Memory, weights: Weights, clicks: Clicks) -> Iterator[tuple[Request, int]]:
     for time, reader, article in clicks.tolist():
         before = math.nextafter(time, -math.inf)
         yield Request(memory, weights, memory.reader(reader), before, memory.catalogue.fresh(before)), article
-        advance(1)
 
 
-def _example(request: Request, clicked: int) -> Example | None:
-    """None if no signal nominated the article, since no weights could have listed it."""
-    evidence = Evidence.gather(request, consult(request, SIGNALS))
-    if clicked not in evidence.candidates:
-        return None
-    features = np.zeros((len(evidence.candidates), len(_OWNERS)), np.float16)
-    features[:, np.concatenate([_COLUMNS[signal.name] for signal in evidence.signals])] = evidence.features
-    return features, int((evidence.candidates == clicked).argmax())
+def _examples(clicks: Clicks, memory: Memory, weights: Weights) -> list[tuple[Situation, Example]]:
+    """A click whose article no signal nominated is left out, since no weights could have listed it."""
+    found = []
+    for request, clicked in _relive(memory.for_thread(), weights, clicks):
+        evidence = Evidence.gather(request, consult(request, weights.blends[request.situation]))
+        if len(rows := np.flatnonzero(evidence.candidates == clicked)):
+            features = np.zeros((len(evidence.candidates), len(_OWNERS)), np.float16)
+            features[:, np.concatenate([_COLUMNS[signal.name] for signal in evidence.signals])] = evidence.features
+            found.append((request.situation, (features, int(rows[0]))))
+    return found
 
 
-def _fit(examples: list[Example]) -> Blend:
+def _fit(examples: list[Example], signals: Collection[str]) -> Blend:
     """A feature that had nothing to go on keeps its built-in weight, and its signal costs nothing until it has."""
     limits = np.max([table.max(axis=0) for table, _ in examples], axis=0).astype(np.float64)
-    tried = np.flatnonzero(limits)
+    tried = np.flatnonzero(limits * np.isin(_OWNERS, list(signals)))
     prior = np.concatenate([_BUILT_IN[tried], np.zeros(len(tried))])
     posterior = fit_softmax(_choices(examples, tried), prior, PRIOR_PRECISION)
     posterior, dropped = _prune(posterior, np.tile(_OWNERS[tried], 2), LEAST_GAIN * len(examples))
     curves = np.zeros((len(limits), 3))
     curves[tried, :2], curves[:, 2] = posterior.weights.reshape(2, -1).T / [1, SQUARE_SCALE], limits
-    return {name: curves[columns].round(6).tolist() for name, columns in _COLUMNS.items() if name not in dropped}
+    return {name: curves[_COLUMNS[name]].round(6).tolist() for name in signals if name not in dropped}
 
 
 def _choices(examples: list[Example], columns: NDArray[np.intp]) -> Choices:

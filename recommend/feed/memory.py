@@ -1,8 +1,9 @@
 """All that the feed has seen: articles, clicks and opinions."""
 
+import copy
 import math
 import time as clock
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
@@ -13,6 +14,7 @@ from recommend.feed.catalogue import Catalogue
 from recommend.feed.clicks import ClickLog
 from recommend.feed.horizon import Horizon
 from recommend.feed.listings import Listing
+from recommend.feed.tally import Values
 from recommend.feed.timelines import CLICK, Clicks
 from recommend.ids import UNKNOWN, Id, Ids
 
@@ -43,7 +45,7 @@ class Memory:
         self.catalogue = Catalogue()
         self.readers = Ids()
         self.opinions: dict[int, set[Opinion]] = {}
-        self.derived: dict[str, Any] = {}  # what signals worked out from the log and may use again
+        self.derived: dict[str, tuple[object, Values]] = {}  # what signals worked out, and may use again
         self._log = ClickLog()
         self._last_rated = -math.inf
         self._arrivals: list[tuple[float, int, int]] = []  # filed together, which costs far less than one by one
@@ -55,6 +57,18 @@ class Memory:
             self._log.add(np.array(self._arrivals, CLICK))
             self._arrivals.clear()
         return self._log
+
+    def derive(self, name: str, edition: object, work_out: Callable[[], Values]) -> Values:
+        """What was last worked out under this name, or worked out anew if that was for another edition."""
+        if name not in self.derived or self.derived[name][0] != edition:
+            self.derived[name] = edition, work_out()
+        return self.derived[name][1]
+
+    def for_thread(self) -> Self:
+        """The same memory with a `derived` of its own, so that threads can read it at different times side by side."""
+        twin = copy.copy(self)
+        twin.derived = {}
+        return twin
 
     def reader(self, number: int) -> Reader:
         return Reader(number, self.log.by_reader.of(number), self.opinions.get(number, ()))

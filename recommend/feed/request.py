@@ -44,7 +44,8 @@ class Request:
 
     @cached_property
     def rarity(self) -> Values:
-        return self.catalogue.wording.rarity(self.fresh)
+        wording = self.catalogue.wording
+        return self.memory.derive("rarity", (wording.edition, self.fresh.tobytes()), lambda: wording.rarity(self.fresh))
 
     def tally(self, columns: int) -> Tally:
         return new_tally(len(self.catalogue), columns)

@@ -6,6 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommend.feed.tally import Values
+from textproc.compiling import compiled
+
+Table = NDArray[np.float32]
 
 MOST_STEPS = 30
 SETTLED = 0.05  # a step that promises less log-likelihood than this ends the fit
@@ -15,7 +18,7 @@ SETTLED = 0.05  # a step that promises less log-likelihood than this ends the fi
 class Choices:
     """The candidates of all choices, a row each. Choice i starts at row `starts[i]`, and took row `taken[i]`."""
 
-    features: NDArray[np.float32]
+    features: Table
     starts: NDArray[np.intp]
     taken: NDArray[np.intp]
 
@@ -75,9 +78,26 @@ def _derivatives(choices: Choices, chances: Values) -> tuple[Values, Values]:
     bounds = np.append(choices.starts, len(chances))
     for first in range(0, len(choices.starts), 256):
         block = bounds[first : first + 257]
-        features = choices.features[block[0] : block[-1]]
-        weighted = features * chances[block[0] : block[-1], None].astype(np.float32)
-        expected = np.add.reduceat(weighted, block[:-1] - block[0])
-        gradient += expected.sum(axis=0, dtype=np.float64)
-        curvature += weighted.T @ features - expected.T @ expected
+        rows = slice(block[0], block[-1])
+        expected, deviations = _spread(choices.features[rows], chances[rows].astype(np.float32), block - block[0])
+        gradient += expected
+        curvature += deviations.T @ deviations
     return gradient, curvature
+
+
+@compiled
+def _spread(features: Table, chances: Table, bounds: NDArray[np.intp]) -> tuple[Values, Table]:
+    """The sum of each choice's expected features, and each row's deviation from them times the root of its chance."""
+    width = features.shape[1]
+    total, deviations = np.zeros(width), np.empty_like(features)
+    for choice in range(len(bounds) - 1):
+        expected = np.zeros(width, np.float32)
+        for row in range(bounds[choice], bounds[choice + 1]):
+            for column in range(width):
+                expected[column] += chances[row] * features[row, column]
+        for row in range(bounds[choice], bounds[choice + 1]):
+            root = np.sqrt(chances[row])
+            for column in range(width):
+                deviations[row, column] = root * (features[row, column] - expected[column])
+        total += expected
+    return total, deviations

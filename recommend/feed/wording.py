@@ -22,7 +22,7 @@ class Wording:
         self._vocabulary = Ids([""])
         self._terms = np.zeros((0, TERMS), np.int32)
         self._weights = np.zeros((0, TERMS), np.float32)
-        self._rarity_among: tuple[bytes, Values] | None = None
+        self.edition = 0  # rises with every change
 
     def __bool__(self) -> bool:
         return len(self._vocabulary) > 1
@@ -39,16 +39,14 @@ class Wording:
             articles = [article for article, (_, lead) in texts.items() if (len(lead) <= HEADLINE) == headlines]
             for start in range(0, len(articles), BATCH):
                 self._read_batch({article: texts[article] for article in articles[start : start + BATCH]}, headlines)
-        self._rarity_among = None
+        self.edition += 1
 
     def rarity(self, fresh: Articles) -> Values:
         """Each term's inverse document frequency among today's articles, so that the day's stock words count less."""
-        if self._rarity_among is None or self._rarity_among[0] != fresh.tobytes():
-            terms = self._terms[fresh[fresh < len(self._terms)]]
-            frequency = np.bincount(terms.ravel(), minlength=len(self._vocabulary))
-            by_frequency = np.log((len(fresh) + 2) / np.arange(1, len(fresh) + 2).clip(min=2) + 0.5)
-            self._rarity_among = fresh.tobytes(), by_frequency.take(frequency, mode="clip")
-        return self._rarity_among[1]
+        terms = self._terms[fresh[fresh < len(self._terms)]]
+        frequency = np.bincount(terms.ravel(), minlength=len(self._vocabulary))
+        by_frequency: Values = np.log((len(fresh) + 2) / np.arange(1, len(fresh) + 2).clip(min=2) + 0.5)
+        return by_frequency.take(frequency, mode="clip")
 
     def similarity(self, sources: Articles, strengths: Values, targets: Articles, rarity: Values) -> Values:
         """The cosine between each target and the sum of the sources' unit vectors, each times its strength."""

@@ -61,15 +61,12 @@ def fit_communities(clicks: Clicks, keys: NDArray[np.int64]) -> Values:
 
 def _latest_fit(request: Request) -> Values:
     """The fit at the last round time. Round times depend on the clicks alone, so a restart comes to the same fit."""
-    crowd, derived = request.crowd, request.memory.derived
+    crowd = request.crowd
     span = crowd.latest - crowd.clicks[-FITTED:][0]["time"] if len(crowd.clicks) else 0
     period = 2.0 ** math.floor(math.log2(max(span / FITS, 1)))
     clicks = request.memory.log.crowd(crowd.latest // period * period).clicks[-FITTED:]
     edition = clicks[:1].tobytes(), clicks[-1:].tobytes(), len(clicks)
-    if derived.get(Plsi.name, (None,))[0] != edition:
-        derived[Plsi.name] = edition, fit_communities(clicks, request.facts["key"])
-    communities: Values = derived[Plsi.name][1]
-    return communities
+    return request.memory.derive(Plsi.name, edition, lambda: fit_communities(clicks, request.facts["key"]))
 
 
 @compiled
@@ -77,20 +74,19 @@ def _expect_and_maximise(
     readers: NDArray[np.intp], articles: NDArray[np.intp], by_reader: Values, by_article: Values
 ) -> Values:
     """Improve the expected clicks of each reader and of each article in each community, and give the articles'."""
-    shares, sizes = np.empty(COMMUNITIES), np.ones(COMMUNITIES)
+    shares = np.empty(COMMUNITIES)
     for _ in range(ROUNDS):
-        old_by_reader, old_by_article, old_sizes = by_reader, by_article, sizes
-        by_reader, by_article, sizes = np.zeros(by_reader.shape), np.zeros(by_article.shape), np.zeros(COMMUNITIES)
+        tastes, appeals = by_reader, by_article / by_article.sum(axis=0)
+        by_reader, by_article = np.zeros(by_reader.shape), np.zeros(by_article.shape)
         for click in range(len(readers)):
             reader, article, total = readers[click], articles[click], 0.0
             for z in range(COMMUNITIES):
-                shares[z] = old_by_reader[reader, z] * old_by_article[article, z] / old_sizes[z] + 1e-12
+                shares[z] = tastes[reader, z] * appeals[article, z] + 1e-12
                 total += shares[z]
+            scale = 1 / total
             for z in range(COMMUNITIES):
-                share = shares[z] / total
-                by_reader[reader, z] += share
-                by_article[article, z] += share
-                sizes[z] += share
+                by_reader[reader, z] += shares[z] * scale
+                by_article[article, z] += shares[z] * scale
     return by_article
 
 

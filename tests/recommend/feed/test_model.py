@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 
 from recommend import NewsFeed, RecommendError
+from recommend.feed import learning
 from recommend.feed import model as model_module
 from recommend.feed.blend import MODELS
 from recommend.feed.signals import SIGNALS
@@ -249,3 +250,16 @@ def test_an_empty_feed_suggests_nothing():
 def test_mistakes_are_named(mistake, message):
     with pytest.raises(RecommendError, match=message):
         mistake()
+
+
+def test_the_weights_are_the_same_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(learning, "AUDITION", 600)
+    monkeypatch.setattr(learning, "BLOCK", 50)
+    events, articles, learnt = log(fans(readers=300)), newsroom(topics=False), []
+    for threads in (1, 3):
+        monkeypatch.setattr(learning, "available_cores", lambda threads=threads: threads)
+        done = []
+        learnt.append(NewsFeed().fit(events, articles, advance=done.append).weights)
+        assert sum(done) == len(events)
+    assert learnt[0] == learnt[1]
+    assert {"trending", "newest"} < set(learnt[0].blends[Situation.READING]) < set(SIGNALS)

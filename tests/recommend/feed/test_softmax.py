@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import softmax
 
 from recommend.feed.softmax import Choices, fit_softmax
 
@@ -28,3 +29,12 @@ def test_dropping_a_useless_feature_equals_fitting_without_it():
 
 def test_a_few_choices_leave_the_weights_near_the_prior():
     assert fit_softmax(choices(2), np.ones(3), 100.0).weights == pytest.approx(np.ones(3), abs=0.06)
+
+
+def test_the_covariance_inverts_the_features_variance_within_each_choice():
+    some = choices(600)
+    posterior = fit_softmax(some, np.zeros(3), 2.0)
+    features = some.features.reshape(-1, 6, 3)
+    chances = softmax(features @ posterior.weights, axis=1)
+    curvature = sum(np.cov(rows.T, aweights=weights, ddof=0) for rows, weights in zip(features, chances, strict=True))
+    assert np.linalg.inv(posterior.covariance) == pytest.approx(curvature + 2 * np.eye(3), abs=0.01)
