@@ -74,10 +74,10 @@ def _expect_and_maximise(
     readers: NDArray[np.intp], articles: NDArray[np.intp], by_reader: Values, by_article: Values
 ) -> Values:
     """Improve the expected clicks of each reader and of each article in each community, and give the articles'."""
-    shares = np.empty(COMMUNITIES)
+    shares, sizes = np.empty(COMMUNITIES), np.ones(COMMUNITIES)
     for _ in range(ROUNDS):
-        tastes, appeals = by_reader, by_article / by_article.sum(axis=0)
-        by_reader, by_article = np.zeros(by_reader.shape), np.zeros(by_article.shape)
+        tastes, appeals = by_reader, by_article / sizes
+        by_reader, by_article, sizes = np.zeros(by_reader.shape), np.zeros(by_article.shape), np.zeros(COMMUNITIES)
         for click in range(len(readers)):
             reader, article, total = readers[click], articles[click], 0.0
             for z in range(COMMUNITIES):
@@ -87,6 +87,7 @@ def _expect_and_maximise(
             for z in range(COMMUNITIES):
                 by_reader[reader, z] += shares[z] * scale
                 by_article[article, z] += shares[z] * scale
+                sizes[z] += shares[z] * scale  # in order of click, since that of the articles depends on arrival
     return by_article
 
 
