@@ -7,7 +7,7 @@ import numpy as np
 
 from recommend.checks import check_numbers
 from recommend.events import Events
-from recommend.head import LEAST_READERS, Matrix, choose_head, discount_heavy_readers, gram_of_readers
+from recommend.head import LEAST_READERS, Matrix, choose_head, discount_heavy_readers, gram_of_readers, weighted_rows
 from recommend.model import Recommendation
 from recommend.regression import gram_of_runs, regress
 from recommend.rows import Floats, Mask, Numbers, SparseRows, places, positive
@@ -85,8 +85,7 @@ class Ease(ScoringModel):
             from recommend import spreading
 
             scores = spreading.sums(self._tail, items, tastes)
-        # Unlike BLAS, einsum adds in one order on any number of threads, so every worker gives the same scores.
-        scores[self._head] += np.einsum("i,ij", tastes[in_head].astype(np.float32), self._weights[rows[in_head]])
+        scores[self._head] += weighted_rows(self._weights, rows[in_head], tastes[in_head].astype(np.float32))
         return positive(scores * self._discounts + self._prior)
 
     def _contributions(self, reader: int, chosen: Numbers) -> tuple[Numbers, Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 from recommend.baselines import Baselines
 from recommend.checks import check_numbers
 from recommend.events import Events
-from recommend.head import Matrix, choose_head, discount_heavy_readers, gram_of_readers
+from recommend.head import Matrix, choose_head, discount_heavy_readers, gram_of_readers, weighted_rows
 from recommend.preferences import Preferences
 from recommend.rating_model import RatingModel
 from recommend.rows import Floats, Numbers, places
@@ -60,7 +60,7 @@ class Kriging(RatingModel):
 
     def _estimates(self, reader: int, items: Numbers) -> Floats:
         rated, slopes = self._regress(reader)
-        lifts = np.append(np.einsum("i,ij", slopes, self._covariances[self._place[rated]]), 0)  # the tail picks the 0
+        lifts = np.append(weighted_rows(self._covariances, self._place[rated], slopes), 0)  # the tail picks the 0
         estimates: Floats = self._baselines.of(reader, items) + SAME_READER * slopes.sum() + lifts[self._place[items]]
         return estimates
 

@@ -1,5 +1,7 @@
 """EASE's weights: each item's likings as a ridge regression on those of all other items, in closed form."""
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 
 from recommend.head import Matrix
@@ -11,6 +13,7 @@ from recommend.rows import Numbers, SparseRows, places
 RUN = 20
 RUNS_WEIGHT = 1.0
 QUICKLY_INVERTED = 1_500  # items, which NumPy inverts in less time than importing SciPy's routine takes
+TILE = 256  # items each way, which fit the processor's cache
 
 
 def gram_of_runs(timeline: SparseRows, head: Numbers) -> Matrix:
@@ -23,8 +26,7 @@ def gram_of_runs(timeline: SparseRows, head: Numbers) -> Matrix:
         share = RUNS_WEIGHT * (1 - gap / RUN) / (1 if gap else 2)  # the diagonal is in both halves
         products = share * values[earlier] * values[later] * (readers[earlier] == readers[later])
         np.add.at(half, np.maximum(columns[earlier] * len(head) + columns[later], 0), products)
-    square = half.reshape(len(head), len(head))
-    return square + square.T
+    return _add_transpose(half.reshape(len(head), len(head)))
 
 
 def regress(gram: Matrix, ridge: float) -> Matrix:
@@ -48,6 +50,14 @@ def _invert(gram: Matrix) -> Matrix:
 
     # The transpose is the same matrix, laid out as LAPACK needs it to work in place. It fills one triangle.
     factor, _ = lapack.spotrf(gram.T, overwrite_a=True, clean=True)
-    inverse: Matrix = lapack.spotri(factor, overwrite_c=True)[0].T
-    inverse += np.tril(inverse, -1).T
+    inverse = _add_transpose(lapack.spotri(factor, overwrite_c=True)[0].T)
+    np.fill_diagonal(inverse, inverse.diagonal() / 2)
     return inverse
+
+
+def _add_transpose(square: Matrix) -> Matrix:
+    """In place and in tiles, which is several times as fast as reading whole columns, and needs no second matrix."""
+    for rows, columns in combinations_with_replacement([slice(at, at + TILE) for at in range(0, len(square), TILE)], 2):
+        square[rows, columns] += square[columns, rows].T
+        square[columns, rows] = square[rows, columns].T
+    return square
