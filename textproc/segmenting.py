@@ -4,21 +4,17 @@ Segmented text is a string of lower-case words and punctuation marks with spaces
 so it is what a store keeps: counts, phrases and search terms all follow from it.
 """
 
-import json
 import re
 import threading
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 import polars as pl
-import xxhash
 
 from textproc.errors import TextError
 from textproc.normalizing import normalize
 from textproc.settings import SegmenterName, TextSettings
 from textproc.shards.cutting import cut_into_shards
-
-RULES_VERSION = 1  # raise it when the same text would be cut differently, so that stores segment again
 
 BATCH_CHARACTERS = 3_000  # cut in one call: threads wait for the GIL after each, and long lists fall out of cache
 _END_OF_TEXT = "\0"  # which normalised text never holds
@@ -32,7 +28,7 @@ _BROKEN_WORD = re.compile(
     f"(?<=[{_OTHER_LETTERS}]) (?=[A-Za-z{_OTHER_LETTERS}])|(?<=[A-Za-z]) (?=[{_OTHER_LETTERS}])",
 )
 _BROKEN_NAME = re.compile(r"(?<=[A-Za-z0-9]) ([-._]) (?=[A-Za-z0-9])")  # jieba's "F - 16", which rjieba keeps whole
-_COMPOUND = r"([a-z]{2})[-._]([a-z])"  # "oil-price" is two words, while "f-16", "e-mail" and "u.s" are one
+_COMPOUND = r"(?-u:\B)([a-z])[-._]([a-z])"  # "oil-price" is two words, while "f-16", "e-mail" and "u.s" are one
 _DICTIONARY_LINE = re.compile(r"(?P<word>\S{1,40})(\s+(?P<frequency>[0-9]{1,15}))?(\s+[A-Za-z]+)?")
 
 _loading = threading.Lock()
@@ -52,11 +48,6 @@ def segment(texts: Iterable[str], settings: TextSettings) -> pl.Series:
     if len(broken):
         segmented.scatter(broken, [_BROKEN_WORD.sub("", text).lower() for text in segmented.gather(broken)])
     return segmented.str.replace_all(_COMPOUND, "$1 $2")
-
-
-def segmenter_signature(settings: TextSettings) -> str:
-    """Name the way in which text is cut. Segmented text can be reused for as long as this stays the same."""
-    return xxhash.xxh64_hexdigest(json.dumps([RULES_VERSION, settings.segmenter, settings.user_words]).encode())
 
 
 def parse_user_words(lines: Iterable[str]) -> list[tuple[str, int | None]]:

@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Literal, Self, get_args
 
+import xxhash
+
 from textproc.errors import TextError
 
 SegmenterName = Literal["rjieba", "jieba", "none"]
@@ -11,6 +13,7 @@ Weighting = Literal["tfidf", "tf", "mahout"]
 Norm = Literal["l2", "l1", "none"]
 
 LONGEST_PHRASE = 3
+RULES_VERSION = 2  # raise it when the same text would be cut differently, so that stores segment again
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,6 +54,11 @@ class TextSettings:
     def discounts_boilerplate(self) -> bool:
         """Whoever gives up the stop list, or asks for another weighting, gets exactly what was asked for."""
         return self.builtin_stop_words and self.weighting == "tfidf"
+
+    @property
+    def segmenter_signature(self) -> str:
+        """Names the way in which text is cut. Segmented text can be reused for as long as this stays the same."""
+        return xxhash.xxh64_hexdigest(json.dumps([RULES_VERSION, self.segmenter, self.user_words]).encode())
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False, default=int)  # a grid search passes NumPy's integers

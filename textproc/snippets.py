@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 
 from textproc.normalizing import normalize
 from textproc.queries import QueryWord
-from textproc.terms import stem_word
+from textproc.stemming import stem_word
 
 CHINESE_WIDTH = 80  # characters: about two lines
 ENGLISH_WIDTH = 180

@@ -3,30 +3,16 @@
 from functools import cache
 
 import polars as pl
-import Stemmer
 
 from textproc.normalizing import fold
 from textproc.settings import TextSettings
+from textproc.stemming import stem
 from textproc.stopwords import builtin_stop_words
 
 SHORTEST_WORD = 2  # a single character is mostly grammar, or a piece of a name that the dictionary lacks
 LONGEST_WORD = 40  # anything longer is an address or a key
 FIGURE = r"^[0-9][0-9.:%-]*$"
 _YEAR = r"^(19|20)[0-9]{2}$"  # unrelated news shares it, so it is no figure
-
-
-def stem(words: pl.Series) -> pl.Series:
-    """Reduce the English words to their stems, and leave the others as they are."""
-    english = words.str.contains(r"^[a-z]+$").arg_true()
-    if english.is_empty():
-        return words
-    stemmer = Stemmer.Stemmer("english", 0)  # one can't be shared by threads, and distinct words need no cache
-    return words.clone().scatter(english, stemmer.stemWords(words.gather(english).to_list()))
-
-
-def stem_word(word: str) -> str:
-    """Do as `stem` does, for one word."""
-    return str(Stemmer.Stemmer("english", 0).stemWord(word)) if word.isascii() and word.isalpha() else word
 
 
 def terms_of(words: pl.Series, settings: TextSettings) -> pl.Series:

@@ -3,7 +3,6 @@
 from sqlalchemy import Connection
 
 from newsstore import Store, settings, terms
-from textproc.segmenting import segmenter_signature
 from textproc.settings import TextSettings
 
 _NAME = "text"
@@ -17,6 +16,6 @@ def kept_text_settings(db: Connection) -> TextSettings:
 def keep_text_settings(store: Store, text: TextSettings) -> None:
     """Make these the store's settings. If they cut text differently, the next `index` segments everything again."""
     with store.writing() as db:
-        if segmenter_signature(text) != segmenter_signature(kept_text_settings(db)):
+        if text.segmenter_signature != kept_text_settings(db).segmenter_signature:
             terms.forget_frequencies(db)
         settings.put(db, _NAME, text.to_json())

@@ -6,6 +6,8 @@ import sys
 from collections import Counter, defaultdict
 
 from newsloom.demo.sites import sample_sites
+from newsloom.jobs.index import index
+from newsstore import Article, saving
 from tests.programs import free_port
 
 
@@ -47,3 +49,14 @@ def test_the_command_line_starts_without_the_heavy_libraries():
     code = "import sys, newsloom.cli; newsloom.cli.application(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numpy", "polars", "scrapy", "sqlalchemy", "fastapi"} & set(loaded)
+
+
+def test_a_search_of_an_indexed_store_loads_no_numerical_library(store):
+    with store.writing() as db:
+        saving.save(db, [Article(id="chips", title="芯片出口", text="Chip exports rose.")])
+    index(store)
+    code = "import sys, newsloom.cli; newsloom.cli.execute(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-X", "utf8", "-c", code, "search", "芯片", "exports", "--db", store.location]
+    printed = set(subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout.split())
+    assert "chips" in printed
+    assert not {"numpy", "polars", "rjieba"} & printed

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textproc import TextError, TextSettings, segment
-from textproc.segmenting import segmenter_signature
 
 SENTENCES = [
     "清华大学的研究团队昨天发布了一款新的人工智能芯片，功耗只有上一代的三分之一。",
@@ -26,6 +25,7 @@ def test_both_scripts_and_both_widths_give_the_same_words():
         ("新款iPhone15支持5G", ["新款", "iphone15", "支持", "5g"]),
         ("A股上涨", ["a股", "上涨"]),
         ("COVID-19 oil-price F-16", ["covid-19", "oil", "price", "f-16"]),
+        ("state-of-the-art e-mail", ["state", "of", "the", "art", "e-mail"]),
         ("Café naïve cafe\u0301 Москва", ["café", "naïve", "café", "москва"]),
         ("ﬁnance 经\u200b济\ud83d\x00", ["finance", "经济"]),
     ],
@@ -58,9 +58,9 @@ def test_segmented_text_is_taken_as_it_is():
 
 
 def test_only_the_way_of_cutting_changes_the_signature():
-    default = segmenter_signature(TextSettings())
-    assert segmenter_signature(TextSettings(min_df=5, ngrams=2, stop_words=("的",))) == default
-    assert segmenter_signature(TextSettings(user_words=("织机",))) != default
+    default = TextSettings().segmenter_signature
+    assert TextSettings(min_df=5, ngrams=2, stop_words=("的",)).segmenter_signature == default
+    assert TextSettings(user_words=("织机",)).segmenter_signature != default
 
 
 def test_a_word_that_is_traditional_only_as_a_whole_is_simplified():

@@ -13,7 +13,7 @@ import polars as pl
 import xxhash
 from platformdirs import user_cache_path
 
-from textproc.segmenting import segment, segmenter_signature
+from textproc.segmenting import segment
 from textproc.settings import TextSettings
 
 ABANDONED_SECONDS = 7 * 86_400  # the checkpoints of a run that is not taken up within this time are removed
@@ -32,7 +32,7 @@ class Checkpoints:
 
     def segment(self, texts: Sequence[str], settings: TextSettings) -> pl.Series:
         """Do as `textproc.segment` does, unless an earlier run has."""
-        digest = xxhash.xxh3_128(segmenter_signature(settings).encode())
+        digest = xxhash.xxh3_128(settings.segmenter_signature.encode())
         for text in texts:
             digest.update(f"{len(text)} {text}".encode("utf-16-le", "surrogatepass"))
         file = self.folder / f"{digest.hexdigest()}.arrow"

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import Engine, event
 
-from newsloom.jobs import index as job
+from newsloom.jobs import deriving as job
 from newsloom.jobs.index import index
 from newsloom.jobs.search import search
 from newsloom.jobs.stories.updating import update_stories
