@@ -14,6 +14,7 @@ CONNECT_WAIT_SECONDS = 10
 _IDLE_LOG_BYTES = 64 << 20  # SQLite's write-ahead log shrinks back to this after a large import
 _WRITER_LOCK = 0x6E6577736C6F6F6D  # "newsloom", as the number of a PostgreSQL advisory lock
 _RETRY_SECONDS = 0.01
+_KEPT_CONNECTIONS = 40  # one for each of a server's threads, since opening one costs more than most requests do
 
 
 def engine_for(location: Path | str) -> Engine:
@@ -70,6 +71,8 @@ def _sqlite(path: Path) -> Engine:
         URL.create("sqlite", database=str(path)),
         # With no isolation level the driver starts no transaction of its own, and leaves that to `begin`.
         connect_args={"timeout": WRITER_WAIT_SECONDS, "isolation_level": None},
+        pool_size=_KEPT_CONNECTIONS,
+        pool_use_lifo=True,  # the last one used has the warmest cache
         max_overflow=-1,
         hide_parameters=True,
     )

@@ -1,9 +1,12 @@
 """What the live feed reads: recent clicks, one reader's history, and articles with their groups."""
 
 from collections.abc import Collection, Sequence
+from functools import reduce
+from operator import add
 from typing import Any, TypeAlias
 
-from sqlalchemy import Connection, Integer, Row, Select, bindparam, exists, func, select
+import xxhash
+from sqlalchemy import Connection, Integer, Row, Select, Text, bindparam, exists, func, select
 
 from newsstore import bulk
 from newsstore.articles import where
@@ -41,6 +44,8 @@ _HISTORY = (
 _LEADS = _PLAIN.with_only_columns(
     articles.c.number, func.substr(articles.c.text, 1, bindparam("characters", type_=Integer))
 )
+_SPELT = reduce(add, (func.coalesce(column.cast(Text), "") + "|" for column in _GROUPED.selected_columns))
+_ALL_SPELT = _GROUPED.with_only_columns(func.aggregate_strings(_SPELT, "\n"))
 _LAST_PUBLISHED = select(func.max(articles.c.time)).where(articles.c.time <= bindparam("until"))
 
 
@@ -89,7 +94,13 @@ def read_by_last_readers(db: Connection, until: float, most: int) -> list[str]:
 def listed(db: Connection, numbers: Collection[int], *, groups: bool = True) -> Rows:
     """What the feed uses of some articles but their text, with their groups last. A removed article has no row."""
     query = _GROUPED if groups else _PLAIN
-    return [row for batch in bulk.batches(numbers) for row in db.execute(query, {"numbers": batch})]
+    return [row for batch in bulk.batches(numbers) for row in db.execute(query, {"numbers": batch}).all()]
+
+
+def digest(db: Connection, numbers: Collection[int]) -> str:
+    """Changes whenever `listed` would. It is read as one row, since a busy server makes a thread wait after each."""
+    spelt = (db.scalar(_ALL_SPELT, {"numbers": batch}) or "" for batch in bulk.batches(numbers))
+    return xxhash.xxh3_64_hexdigest("\n".join(spelt).encode())
 
 
 def leads(db: Connection, numbers: Collection[int], characters: int) -> dict[int, str]:

@@ -1,16 +1,17 @@
-"""One article, with where it belongs."""
+"""Articles, with where they belong."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, select
 
-from newsstore import articles
+from newsstore import articles, bulk
 from newsstore.records import Article
 from newsstore.schema.articles import articles as table
 from newsstore.stories import with_story
 from newsstore.topics import with_topic
 
-_PLACED = with_topic(with_story(select(table))).where(table.c.number == bindparam("number"))
+_PLACED = with_topic(with_story(select(table))).where(table.c.number.in_(bindparam("numbers", expanding=True)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +25,11 @@ class Placed:
     story: int | None
 
 
-def get(db: Connection, name: str) -> Placed | None:
-    """The article with this id or URL."""
-    number = articles.numbers_of(db, [name]).get(name)
-    if number is None:
-        return None
-    row = db.execute(_PLACED, {"number": number}).one()
-    original = row.duplicate_of and articles.get(db, row.duplicate_of)
-    return Placed(articles.from_row(row), original, row.topic, row.topic_label, row.story)
+def named(db: Connection, names: Iterable[str]) -> dict[str, Placed]:
+    """The article that each id or URL names. Names of no article are left out."""
+    numbers, found = articles.numbers_of(db, names), {}
+    for batch in bulk.batches(numbers.values()):
+        for row in db.execute(_PLACED, {"numbers": batch}).all():
+            original = row.duplicate_of and articles.get(db, row.duplicate_of)
+            found[row.number] = Placed(articles.from_row(row), original, row.topic, row.topic_label, row.story)
+    return {name: found[number] for name, number in numbers.items()}

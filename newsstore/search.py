@@ -2,11 +2,23 @@
 
 import math
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add
 from typing import Any, Protocol
 
-from sqlalchemy import ColumnElement, Connection, Double, Select, column, exists, func, literal_column, select, table
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    Select,
+    bindparam,
+    column,
+    exists,
+    func,
+    literal_column,
+    select,
+    table,
+)
 
 from newsstore import terms
 from newsstore.articles import where
@@ -21,6 +33,7 @@ Query = Select[*tuple[Any, ...]]
 TITLE_WEIGHT = 3  # a word in the title counts as this many in the body
 K1, B = 1.2, 0.75  # BM25's allowances for repeats and for length, as FTS5 has them
 LENGTH_SAMPLE = 1_000  # the latest articles, whose mean length stands for that of all
+_NO_ARTICLE = 0  # numbers count from 1
 
 
 class Word(Protocol):
@@ -38,56 +51,59 @@ def holding_all(
     db: Connection, words: Sequence[Word], selection: Selection = EVERYTHING, *, limit: int, offset: int = 0
 ) -> list[tuple[int, float]]:
     """The numbers and scores of the articles that hold every word, the best first, and one version of each."""
-    return list(db.execute(_ranked(_matches(db, words, selection, every=True)).limit(limit).offset(offset)))
+    query, expression = _search(db, words, selection, every=True)
+    return list(db.execute(query, {"words": expression, "besides": _NO_ARTICLE, "most": limit, "skip": offset}).all())
 
 
 def others_holding_any(
     db: Connection, words: Sequence[Word], number: int, selection: Selection = EVERYTHING, *, limit: int
 ) -> list[int]:
     """The articles that hold some of the words, the best first: one version of each, and none of the given article."""
-    matches = _matches(db, words, selection, every=False)
-    others = matches.where(matches.selected_columns.earliest != (original_of(db, number) or number))
-    return list(db.scalars(_ranked(others).limit(limit)))
+    query, expression = _search(db, words, selection, every=False)
+    own = original_of(db, number) or number
+    return list(db.scalars(query, {"words": expression, "besides": own, "most": limit, "skip": 0}).all())
 
 
-def _matches(db: Connection, words: Sequence[Word], selection: Selection, *, every: bool) -> Query:
-    """The number and score of each match, and the number of its earliest version."""
-    query = _fts5(words, every) if db.dialect.name == "sqlite" else _tsvector(db, words, every)
-    number = query.selected_columns.number
-    if selection:
-        query = query.where(exists().where(articles.c.number == number, where(selection)))
-    earliest = func.coalesce(reprints.c.original, number).label("earliest")
-    return query.outerjoin(reprints, reprints.c.number == number).add_columns(earliest)
-
-
-def _ranked(matches: Query) -> Query:
-    """Give each text the score of its best version. Its original stands for it, or else the first copy that matches."""
-    found = matches.cte().prefix_with("MATERIALIZED").c  # FTS5 can't give a score inside an aggregate
-    original = func.min(found.number).filter(found.number == found.earliest)
-    number, score = func.coalesce(original, func.min(found.number)), func.max(found.score)
-    return select(number, score).group_by(found.earliest).order_by(score.desc(), found.earliest.desc())
-
-
-def _fts5(words: Sequence[Word], every: bool) -> Query:
-    def spell(word: Word) -> str:
-        star = "*" if word.is_prefix else ""
-        return " OR ".join(f'"{" ".join(phrase)}"{star}' for phrase in word.phrases)
-
-    index = table("search", column("rowid"), column("search"))
-    expression = (" AND " if every else " OR ").join(f"({spell(word)})" for word in words)
-    score = -func.bm25(index.c.search, TITLE_WEIGHT)
-    return select(index.c.rowid.label("number"), score.label("score")).where(index.c.search.match(expression))
-
-
-def _tsvector(db: Connection, words: Sequence[Word], every: bool) -> Query:
-    def spell(word: Word) -> str:
-        star = ":*" if word.is_prefix else ""
-        return " | ".join(f"'{' '.join(phrase)}'{star}" for phrase in word.phrases)
-
+def _search(db: Connection, words: Sequence[Word], selection: Selection, *, every: bool) -> tuple[Query, str]:
+    """The statement, and the words in the index's own language."""
+    if db.dialect.name == "sqlite":
+        return _ranked_by_fts5(selection), (" AND " if every else " OR ").join(map(_fts5, words))
     index: Any = literal_column("segmented.search")
-    expression = (" & " if every else " | ").join(f"({spell(word)})" for word in words)
-    matches = index.bool_op("@@")(func.to_tsquery("simple", expression))
-    return select(segmented.c.number, _bm25(db, words, every).label("score")).where(matches)
+    matches = index.bool_op("@@")(func.to_tsquery("simple", bindparam("words")))
+    scored = select(segmented.c.number, _bm25(db, words, every).label("score")).where(matches)
+    return _ranked(scored, selection), (" & " if every else " | ").join(map(_tsquery, words))
+
+
+@lru_cache(maxsize=64)  # building the statement costs more than running it on a small store
+def _ranked_by_fts5(selection: Selection) -> Query:
+    index = table("search", column("rowid"), column("search"))
+    scored = select(index.c.rowid.label("number"), (-func.bm25(index.c.search, TITLE_WEIGHT)).label("score"))
+    return _ranked(scored.where(index.c.search.match(bindparam("words"))), selection)
+
+
+def _ranked(scored: Query, selection: Selection) -> Query:
+    """Give each text the score of its best version. Its original stands for it, or else the first copy that matches."""
+    number = scored.selected_columns.number
+    if selection:
+        scored = scored.where(exists().where(articles.c.number == number, where(selection)))
+    earliest = func.coalesce(reprints.c.original, number).label("earliest")
+    matches = scored.outerjoin(reprints, reprints.c.number == number).add_columns(earliest)
+    # Materialised, since FTS5 can't give a score inside an aggregate.
+    found = matches.where(earliest != bindparam("besides")).cte().prefix_with("MATERIALIZED").c
+    original = func.min(found.number).filter(found.number == found.earliest)
+    shown, score = func.coalesce(original, func.min(found.number)), func.max(found.score)
+    ranked = select(shown, score).group_by(found.earliest).order_by(score.desc(), found.earliest.desc())
+    return ranked.limit(bindparam("most")).offset(bindparam("skip"))
+
+
+def _fts5(word: Word) -> str:
+    star = "*" if word.is_prefix else ""
+    return "(" + " OR ".join(f'"{" ".join(phrase)}"{star}' for phrase in word.phrases) + ")"
+
+
+def _tsquery(word: Word) -> str:
+    star = ":*" if word.is_prefix else ""
+    return "(" + " | ".join(f"'{' '.join(phrase)}'{star}" for phrase in word.phrases) + ")"
 
 
 def _bm25(db: Connection, words: Sequence[Word], every: bool) -> ColumnElement[float]:

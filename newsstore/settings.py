@@ -2,15 +2,17 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from newsstore import bulk
 from newsstore.schema.settings import settings
 
+_VALUE = select(settings.c.value).where(settings.c.name == bindparam("name"))
+
 
 def get(db: Connection, name: str) -> Any:
     """The value, or None if none was put."""
-    return db.scalar(select(settings.c.value).where(settings.c.name == name))
+    return db.scalar(_VALUE, {"name": name})
 
 
 def put(db: Connection, name: str, value: object) -> None:

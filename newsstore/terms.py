@@ -132,4 +132,4 @@ def listing(db: Connection, selection: Selection) -> Iterator[list[tuple[Any, ..
 
 def _texts(db: Connection, numbers: Iterable[int], *columns: Any) -> list[Text]:
     queries = (select(*columns).where(columns[0].in_(batch)).order_by(columns[0]) for batch in bulk.batches(numbers))
-    return [Text(*row) for query in queries for row in db.execute(query)]
+    return [Text(*row) for query in queries for row in db.execute(query).all()]

@@ -43,7 +43,7 @@ def gram_of_readers(table: SparseRows, head: Numbers) -> Matrix:
     if saved > WORTH_COMPILING:
         from recommend.products import add_products
 
-        place = places(head, table.width)[table.columns]
+        place = places(head, table.width).astype(np.int32)[table.columns]
         add_products(table._replace(columns=place, width=len(head)).where(place >= 0), gram)
         return gram
     step = max(LEAST_BLOCK, len(head))

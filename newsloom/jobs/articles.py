@@ -5,18 +5,10 @@ from newsstore.placed import Placed
 from newsstore.saving import Saved
 
 
-def look_up(store: Store, name: str) -> Placed | None:
-    """The article with this id or URL."""
+def look_up(store: Store, names: list[str]) -> list[Placed | None]:
+    """The article that each id or URL names, if any."""
     with store.reading() as db:
-        return placed.get(db, name)
-
-
-def named(store: Store, names: list[str]) -> dict[str, Article]:
-    """The articles that these ids or URLs name."""
-    with store.reading() as db:
-        numbers = articles.numbers_of(db, names)
-        found = articles.by_numbers(db, numbers.values())
-    return {name: found[number] for name, number in numbers.items()}
+        return list(map(placed.named(db, names).get, names))
 
 
 def post(store: Store, new: list[Article]) -> Saved:

@@ -1,16 +1,23 @@
 """The stored articles most like one: its heaviest terms are looked up, and the best matches are compared in full."""
 
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
 from sqlalchemy import Connection
 
-from newsloom.jobs.corpus.stored import stored_counts, stored_vocabulary
+from newsloom.jobs.corpus.stored import stored_counts
 from newsloom.jobs.text_settings import kept_text_settings
 from newsstore import search as full_text
+from newsstore import terms
 from newsstore.selection import Selection
 from textproc.queries import IndexedTerm, QueryWord
 from textproc.settings import TextSettings
+from textproc.weighting import inverse_frequencies, weigh
+
+Counts = NDArray[np.int64]
 
 PROBES = 24
 PROBE_POSTINGS = 6_000  # articles that the probes may match in all; more finds more, and takes longer
@@ -23,27 +30,34 @@ def nearest(db: Connection, number: int, selection: Selection, count: int) -> li
     """Give the numbers and cosines of up to `count` articles, the nearest first."""
     # Pages that have a site's notice for a body would all be copies of one another, so they go by their titles.
     settings = replace(kept_text_settings(db), ngrams=1, norm="l2", stray_bodies=False)
-    probes = _probes(db, number, settings)
+    probes = _probes(*_vectors(db, [number], settings))
     if not probes:
         return []
     wanted = min(count, MOST_RELATED) + SPARE_CANDIDATES
     candidates = full_text.others_holding_any(db, probes, number, selection, limit=wanted)
-    counts = stored_counts(db, [number, *candidates], settings)
-    vectors = stored_vocabulary(db, counts, settings).weigh(counts)
-    cosines = vectors[1:] @ vectors[[0]].toarray()[0]
+    vectors, _, _ = _vectors(db, [number, *candidates], settings)
+    cosines = (vectors @ vectors[:1].toarray()[0])[1:]
     places = np.argsort(-cosines, kind="stable")[:count]
     return [(candidates[place], float(cosines[place])) for place in places if cosines[place] > 0]
 
 
-def _probes(db: Connection, number: int, settings: TextSettings) -> list[QueryWord]:
+def _vectors(db: Connection, numbers: list[int], settings: TextSettings) -> tuple[sparse.csr_array, list[str], Counts]:
+    """Weigh some articles by the whole store's frequencies. Gives also each column's term and its frequency."""
+    counts = stored_counts(db, numbers, settings)
+    names = counts.terms.to_list()
+    total, known = terms.frequencies(db, names)
+    df = np.fromiter(map(known.get, names, repeat(1)), np.int64, len(names))
+    return weigh(counts.matrix, inverse_frequencies(df, max(total, 1), settings.weighting), settings), names, df
+
+
+def _probes(vector: sparse.csr_array, names: list[str], df: Counts) -> list[QueryWord]:
     """Choose the article's heaviest terms that other articles hold too, for as long as they are cheap to look up."""
-    counts = stored_counts(db, [number], settings)
-    if not counts.matrix.nnz:
-        return []
-    vocabulary = stored_vocabulary(db, counts, settings)
-    df, probes, postings = vocabulary.df, list[QueryWord](), 0
-    for column in np.argsort(-vocabulary.weigh(counts).toarray()[0], kind="stable").tolist():
-        if df[column] > 1 and (len(probes) < FEWEST_PROBES or postings + df[column] <= PROBE_POSTINGS):
-            probes.append(IndexedTerm(vocabulary.terms[column]))
-            postings += df[column]
-    return probes[:PROBES]
+    probes, postings = list[QueryWord](), 0
+    columns = vector.indices[np.argsort(-vector.data, kind="stable")]
+    for column, holders in zip(columns.tolist(), df[columns].tolist(), strict=True):
+        if holders > 1 and (len(probes) < FEWEST_PROBES or postings + holders <= PROBE_POSTINGS):
+            probes.append(IndexedTerm(names[column]))
+            postings += holders
+            if len(probes) == PROBES:
+                break
+    return probes

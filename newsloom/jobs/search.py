@@ -15,6 +15,10 @@ from textproc.queries import QueryWord, parse_query
 from textproc.snippets import Piece, mark, snippet
 
 
+class NoArticleError(UsageError):
+    """No article has the id or URL that was given."""
+
+
 @dataclass(frozen=True, slots=True)
 class Hit:
     """An article that was found. The pieces are plain text, to be escaped by whoever shows them."""
@@ -45,7 +49,7 @@ def related(
     with store.reading() as db:
         number = articles.numbers_of(db, [name]).get(name)
         if number is None:
-            raise UsageError(f"No article has the id or URL {name!r}. Find its id with `newsloom search`.")
+            raise NoArticleError(f"No article has the id or URL {name!r}. Find its id with `newsloom search`.")
         return _hits(db, nearest(db, number, selection, offset + limit)[offset:], [])
 
 

@@ -1,6 +1,5 @@
 """The JSON routes. The guard has checked the token before any of them runs."""
 
-import asyncio
 import time
 from http import HTTPStatus
 from typing import Annotated
@@ -62,22 +61,23 @@ async def post_articles(
 ) -> Stored:
     """Add articles, or replace those of the same id or URL; all of a batch or none."""
     saved = await room.writer.run(lambda: articles.post(room.store, [posted.article() for posted in batch]))
-    await asyncio.to_thread(room.feed.refresh)
+    room.feed.expect_changes()
     return Stored(saved.added, saved.updated, saved.known)
 
 
 @router.get("/articles/{id:path}/related")
 def related(room: Room, id: Id, limit: Limit = 10, offset: Offset = 0) -> list[Found]:
     """The nearest articles, without reprints."""
-    if not articles.named(room.store, [id]):
-        raise _no_article()
-    return [Found.of(hit) for hit in search.related(room.store, id, limit=limit, offset=offset)]
+    try:
+        return [Found.of(hit) for hit in search.related(room.store, id, limit=limit, offset=offset)]
+    except search.NoArticleError:
+        raise _no_article() from None
 
 
 @router.get("/articles/{id:path}")
-def article(room: Room, id: Id) -> PlacedArticle:
+async def article(room: Room, id: Id) -> PlacedArticle:
     """An article, by its id or its percent-encoded URL."""
-    if (placed := articles.look_up(room.store, id)) is None:
+    if (placed := await room.articles.ask(id)) is None:
         raise _no_article()
     return PlacedArticle.of(placed)
 
@@ -87,7 +87,7 @@ async def withdraw(room: Room, id: Id) -> None:
     """Withdraw an article. It leaves every list at once, and neither clicks nor crawls bring it back."""
     if not await room.writer.run(lambda: articles.withdraw(room.store, id)):
         raise _no_article()
-    await asyncio.to_thread(room.feed.refresh)
+    room.feed.expect_changes()
 
 
 @router.get("/search")

@@ -1,9 +1,11 @@
 """What the routes share: the store, the live feed, and the rules of access."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Request
 
+from newsloom.jobs import articles
 from newsloom.jobs.feed import LiveFeed
 from newsloom.server.access import Access
 from newsloom.server.turns import Turns
@@ -14,6 +16,7 @@ class Newsroom:
     def __init__(self, store: Store, access: Access) -> None:
         self.store, self.access, self.feed = store, access, LiveFeed(store)
         self.writer = Turns("writer", self._record)  # batches of events that share a turn share a commit and its sync
+        self.articles = Turns("articles", partial(articles.look_up, store))
         self.lists = Turns("feed", self.feed.grant)
 
     async def forget(self, user: str) -> None:

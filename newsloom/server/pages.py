@@ -66,7 +66,7 @@ def story(room: Room, visit: Visiting, id: Number) -> Response:
 @router.get("/articles/{id:path}")
 async def article(room: Room, visit: Visiting, id: Id) -> Response:
     """Opening an article is a click."""
-    if (placed := await asyncio.to_thread(articles.look_up, room.store, id)) is None:
+    if (placed := await room.articles.ask(id)) is None:
         raise HTTPException(HTTPStatus.NOT_FOUND)
     if visit.is_deliberate:
         stored = room.writer.ask([Event(visit.reader, placed.article.id, "click", time.time())])
@@ -118,8 +118,8 @@ def find(room: Room, visit: Visiting, q: Words = "", offset: Offset = 0) -> Resp
 def history(room: Room, visit: Visiting, offset: Offset = 0) -> Response:
     with room.store.reading() as db:
         shown = events.of_reader(db, visit.reader)[::-1][offset : offset + PAGE_LENGTH]
-    found = articles.named(room.store, [event.item for event in shown])
-    return visit.page("history.html", history=[(event, found.get(event.item)) for event in shown], offset=offset)
+    found = [placed and placed.article for placed in articles.look_up(room.store, [event.item for event in shown])]
+    return visit.page("history.html", history=list(zip(shown, found, strict=True)), offset=offset)
 
 
 @router.post("/history/erase")
@@ -151,8 +151,8 @@ async def sign_in(room: Room, request: Request, password: Annotated[Line, Form()
 
 def _suggestions(room: Newsroom, visit: Visit, n: int) -> list[tuple[Suggestion, Article]]:
     suggestions = room.feed.recommend(visit.reader, n)
-    found = articles.named(room.store, [each.item for each in suggestions])
-    return [(each, found[each.item]) for each in suggestions if each.item in found]
+    found = articles.look_up(room.store, [each.item for each in suggestions])
+    return [(each, placed.article) for each, placed in zip(suggestions, found, strict=True) if placed]
 
 
 def _reading_view(room: Newsroom, visit: Visit, placed: Placed) -> Response:

@@ -16,11 +16,9 @@ from newsloom.jobs.text_settings import kept_text_settings
 from newsstore import Store, articles, terms
 from newsstore.selection import Selection
 from textproc.counting import TermCounts, count_segmented, count_terms
-from textproc.segmenting import segmenter_signature
 from textproc.settings import TextSettings
 from textproc.shards.cutting import cut_into_shards
 from textproc.shards.workers import Shards, Workers
-from textproc.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,26 +56,11 @@ def open_stored(
 
 def stored_counts(db: Connection, numbers: Sequence[int], settings: TextSettings) -> TermCounts:
     """Count the terms of indexed articles, in the order given. One that has been removed has an empty row."""
-    if segmenter_signature(settings) != segmenter_signature(kept_text_settings(db)):
+    if settings.segmenter_signature != kept_text_settings(db).segmenter_signature:
         titles, bodies = _in_order(terms.written(db, numbers), numbers)
         return count_terms(bodies, settings, titles)
     titles, bodies = _in_order(terms.cut(db, numbers), numbers)
     return count_segmented(pl.Series(bodies, dtype=pl.String), settings, pl.Series(titles, dtype=pl.String))
-
-
-def stored_vocabulary(db: Connection, counts: TermCounts, settings: TextSettings) -> Vocabulary:
-    """Give every term of some articles, unpruned, with its frequency in the whole store.
-
-    The cost follows the articles, not the store. Phrases are not counted store-wide, and keep their frequency here.
-    """
-    tally = counts.tally().sort("term")
-    names = tally["term"].to_list()
-    total, df = terms.frequencies(db, names)
-    store_wide = pl.Series(list(map(df.get, names)), dtype=pl.Int64)
-    table = tally.select(
-        "term", pl.coalesce("word", "term"), pl.max_horizontal("df", store_wide), "count", boilerplate=False
-    )
-    return Vocabulary(table, max(total, len(counts)), replace(settings, characters=False))
 
 
 def list_articles(db: Connection, selection: Selection) -> pl.DataFrame:

@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import polars as pl
 from sqlalchemy import Connection
@@ -22,6 +23,7 @@ class LiveFeed:
         self._store, self._model = store, model
         self._lock = threading.Lock()  # taken before a transaction starts, so that none is older than the views
         self._erasures = 0
+        self._is_behind = False
         with store.reading() as db:
             self._weights = saved_weights(db, model)
             self._views = [View(db, time.time())]  # the present, then the last far earlier time asked about
@@ -42,20 +44,22 @@ class LiveFeed:
 
     def grant(self, wishes: Iterable[Wish]) -> list[list[Suggestion]]:
         """Several lists from one state of the store, which is quicker than one by one."""
-        with self._lock, self._store.reading() as db:
+        with self._caught_up() as db:
             now, lists = time.time(), []
-            self._catch_up(db)
             for wish in wishes:
                 at = now if wish.at is None else wish.at
                 lists.append(self._view_of(db, at).suggest(db, self._weights, wish, at))
             return lists
 
+    def expect_changes(self) -> None:
+        """Have the next list follow the articles that were just stored or withdrawn. Many changes share one reading."""
+        self._is_behind = True
+
     def refresh(self) -> None:
         """Take the articles, groups and weights that any process has stored. It is cheap enough for every second."""
-        with self._lock, self._store.reading() as db:
+        self.expect_changes()
+        with self._caught_up() as db:
             self._weights = saved_weights(db, self._model)
-            for view in self._views:
-                view.refresh(db, time.time())
             self._views[1:] = [view for view in self._views[1:] if not view.worn_out]
             worn_out, erasures = self._views[0].worn_out, self._erasures
         if worn_out:
@@ -72,9 +76,18 @@ class LiveFeed:
             for view in self._views:
                 view.forget(user)
 
-    def _catch_up(self, db: Connection) -> None:
-        for view in self._views:
-            view.catch_up(db)
+    @contextmanager
+    def _caught_up(self) -> Iterator[Connection]:
+        """A transaction, under the lock, whose state of the store the views have reached."""
+        with self._lock:
+            # The mark is taken before the transaction starts, so a change that this one misses leaves it set.
+            is_behind, self._is_behind = self._is_behind, False
+            with self._store.reading() as db:
+                for view in self._views:
+                    if is_behind:
+                        view.refresh(db, time.time())
+                    view.catch_up(db)
+                yield db
 
     def _view_of(self, db: Connection, at: float) -> View:
         for place, view in enumerate(self._views):

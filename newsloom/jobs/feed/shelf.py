@@ -23,6 +23,8 @@ class Shelf:
         self.rows: dict[str, feed.AnyRow] = {}  # by id
         self._memory = memory
         self._ids: dict[str, str | None] = {}  # of the article that an event's item names
+        self._numbered: dict[int, str] = {}  # the ids of `rows`
+        self._digest: str | None = None  # of the fresh articles, when they were last found to be up to date
         self._pools: dict[tuple[float | None, str | None, str | None], Articles] = {}
         self._tallies = feed.tallies(db)
         self._withdrawn: set[str] = set()
@@ -71,6 +73,7 @@ class Shelf:
         self._describe(db, changed)
         self._withdraw(gone)
         self._pools.clear()
+        self._digest = None
         return True
 
     def refresh(self, db: Connection, now: float) -> bool:
@@ -83,19 +86,21 @@ class Shelf:
             self._pools.clear()
             self._ids = {item: id for item, id in self._ids.items() if id is not None}
         fresh = [self._memory.catalogue.ids[article] for article in self.fresh(db, now, None, None)]
-        if self.update(db, fresh) or before[-1] != self._tallies[-1]:
+        digest = feed.digest(db, self._held(fresh))
+        if (digest != self._digest and self.update(db, fresh)) or before[-1] != self._tallies[-1]:
             self.update(db, self.rows)
+        self._digest = digest
         return renamed
 
     def _held(self, ids: Iterable[str]) -> dict[int, feed.AnyRow]:
         return {self.rows[id].number: self.rows[id] for id in ids if id in self.rows}
 
     def _load(self, db: Connection, numbers: Collection[int]) -> dict[int, str]:
-        rows = feed.listed(db, numbers)
+        rows = feed.listed(db, [number for number in numbers if number not in self._numbered])
         # An id with a new number was withdrawn and posted again.
         self._withdraw({row.id for row in rows if self.rows.get(row.id, row).number != row.number})
         self._describe(db, [row for row in rows if row.id not in self.rows])
-        return {row.number: row.id for row in rows}
+        return {number: self._numbered[number] for number in numbers}
 
     def _describe(self, db: Connection, rows: list[feed.AnyRow]) -> None:
         leads = feed.leads(db, [row.number for row in rows], LEAD) if rows else {}
@@ -103,6 +108,7 @@ class Shelf:
         listings = [Listing(row.id, row.title, leads[row.number], row.time, *groups(row)) for row in rows]
         self._memory.catalogue.describe(listings)
         self.rows |= {row.id: row for row in rows}
+        self._numbered |= {row.number: row.id for row in rows}
         self.revived |= any(row.id in self._withdrawn for row in rows)
 
     def _withdraw(self, ids: set[str]) -> None:
@@ -110,7 +116,7 @@ class Shelf:
             return
         self._withdrawn |= ids
         for id in ids:
-            del self.rows[id]
+            del self._numbered[self.rows.pop(id).number]
             self._memory.log.erase(article=self._memory.catalogue.ids.number(id))
         self._ids = {item: id for item, id in self._ids.items() if id not in ids}
         self._memory.derived.clear()

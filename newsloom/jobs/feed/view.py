@@ -111,7 +111,6 @@ class View:
             # Clicks of one time count in the order stored, and these have just gone in behind the others.
             adopted = strays.join(self._strays, on="number", how="anti")
             self._misordered |= bool(np.isin(held_times, adopted["time"].to_numpy()).any())
-        self.catch_up(db)
 
     def forget(self, user: str) -> None:
         self._memory.forget(user)

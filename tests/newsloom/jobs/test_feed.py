@@ -1,6 +1,7 @@
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import UTC, datetime
 from unittest.mock import Mock
 
@@ -8,6 +9,7 @@ import pytest
 
 from newsloom.jobs.feed import LiveFeed, learn_weights, store_log, view
 from newsstore import Article, Event, articles, events, saving
+from newsstore import feed as stored_feed
 from newsstore.schema.reprints import reprints
 from newsstore.schema.stories import members
 from newsstore.schema.topics import article_topics, topics
@@ -219,3 +221,25 @@ def test_repeated_clicks_are_sifted_once_and_not_by_every_request(store, monkeyp
     monkeypatch.setattr(view.feed, "clicks_arrived", sifted)
     lists(feed)
     assert sifted.call_count == 1
+
+
+def test_articles_that_were_announced_are_in_the_next_list(any_store):
+    publish(any_store, article("old", "足球"))
+    feed = LiveFeed(any_store)
+    click(any_store, [("fan", "older", 0)])
+    assert items(feed.recommend("me")) == ["old"]
+    publish(any_store, article("older", "火箭", START - DAY))
+    feed.expect_changes()
+    assert sorted(items(feed.recommend("me"))) == ["old", "older"]
+
+
+def test_a_quiet_refresh_reads_no_article_and_a_changed_one_is_noticed(any_store, monkeypatch):
+    publish(any_store)
+    feed = LiveFeed(any_store)
+    feed.refresh()
+    monkeypatch.setattr(stored_feed, "listed", listed := Mock(wraps=stored_feed.listed))
+    feed.refresh()
+    listed.assert_not_called()
+    publish(any_store, replace(article("sport3", "足球"), section="moved"), update=True)
+    feed.refresh()
+    assert items(feed.recommend("me", section="moved")) == ["sport3"]

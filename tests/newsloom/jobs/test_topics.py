@@ -29,7 +29,7 @@ def version(store):
 
 def topic_of(store, id):
     with store.reading() as db:
-        return placed.get(db, id).topic
+        return placed.named(db, [id])[id].topic
 
 
 def ids_by_site(run):
