@@ -84,15 +84,9 @@ def save(db: Connection, rows: Sequence[Segmented]) -> None:
 
 def add_frequencies(db: Connection, added_articles: int, df: Mapping[str, int]) -> None:
     """Count more articles, and for each term those of them that hold it."""
-    rows = [(_EVERY_ARTICLE, added_articles), *df.items()]
     adding = "ON CONFLICT (term) DO UPDATE SET df = term_frequencies.df + excluded.df"
-    if db.dialect.name == "sqlite":
-        db.exec_driver_sql(f"INSERT INTO term_frequencies VALUES (?, ?) {adding}", rows)
-    else:
-        columns = tuple(map(list, zip(*rows, strict=True)))
-        db.exec_driver_sql(
-            f"INSERT INTO term_frequencies SELECT * FROM unnest(%s::text[], %s::bigint[]) {adding}", columns
-        )
+    columns: dict[str, Sequence[Any]] = {"term": [_EVERY_ARTICLE, *df], "df": [added_articles, *df.values()]}
+    bulk.insert_columns(db, term_frequencies, columns, adding)
 
 
 def frequencies(db: Connection, terms: Iterable[str]) -> tuple[int, dict[str, int]]:

@@ -1,6 +1,7 @@
 """Writing rows in the format that a file's ending names."""
 
 import gzip
+import io
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -68,6 +69,12 @@ def _create(path: Path, packed: bool) -> AbstractContextManager[IO[bytes]]:
     return cast("IO[bytes]", gzip.GzipFile(path, "wb", GZIP_LEVEL, mtime=0)) if packed else path.open("wb")
 
 
+def _in_memory(write: Callable[[io.BytesIO], object]) -> bytes:
+    """What Polars writes. Given the file itself, it would word a full disk in its own way."""
+    write(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
 def _iso_times(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(
         cs.datetime(time_zone=None).dt.to_string(_ISO_TIME),
@@ -89,14 +96,14 @@ def _write_delimited(frames: Frames, path: Path, *, separator: str, packed: bool
     with _create(path, packed) as stream:
         stream.write("\ufeff".encode())  # Without the mark, Excel reads UTF-8 in the local code page.
         for number, frame in enumerate(frames):
-            rows = _flat(frame).with_columns(guarded).write_csv(separator=separator, include_header=number == 0)
-            stream.write(rows.encode())
+            rows = _flat(frame).with_columns(guarded)
+            stream.write(_in_memory(partial(rows.write_csv, separator=separator, include_header=number == 0)))
 
 
 def _write_json_lines(frames: Frames, path: Path, *, packed: bool) -> None:
     with _create(path, packed) as stream:
         for frame in frames:
-            stream.write(_iso_times(frame).write_ndjson().encode())
+            stream.write(_in_memory(_iso_times(frame).write_ndjson))
 
 
 def _write_json(frames: Frames, path: Path, *, packed: bool) -> None:
