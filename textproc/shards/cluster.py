@@ -98,11 +98,16 @@ class ClusterWorkers(Workers):
         return handles
 
     def check_visible(self, paths: Iterable[Path]) -> None:
-        for worker, unseen in self._client.run(_first_unseen, [str(path.resolve()) for path in paths]).items():
-            if unseen:
-                raise DaskError(
-                    f"The worker {worker} can't see {unseen}. Put it where every worker finds it under that path."
-                )
+        """Only sizes are compared: an input may be huge, and closing a SQLite file would drop this process's locks."""
+        for path in map(str, map(Path.resolve, paths)):
+            before, sizes, after = _size(path), self._client.run(_size, path), _size(path)
+            for worker, size in sizes.items():
+                if size is None:
+                    raise DaskError(
+                        f"The worker {worker} can't see {path}. Put it where every worker finds it under that path."
+                    )
+                if size != before == after:  # a store that is being written may grow meanwhile
+                    raise DaskError(f"The worker {worker} has another version of {path}. Copy this one there.")
 
     def check_versions(self) -> None:
         self._await_workers()
@@ -171,5 +176,5 @@ def _run(call: Parcel, shard: Any, own: Sealed) -> Any:
     return function(shard.value if isinstance(shard, Sealed) else shard, *own.value, *shared)
 
 
-def _first_unseen(paths: list[str]) -> str | None:
-    return next((path for path in paths if not Path(path).exists()), None)
+def _size(path: str) -> int | None:
+    return Path(path).stat().st_size if Path(path).exists() else None

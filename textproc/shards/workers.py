@@ -85,7 +85,7 @@ class Workers(ABC):
 
     @abstractmethod
     def check_visible(self, paths: Iterable[Path]) -> None:
-        """Raise an error unless every worker can see these files."""
+        """Raise an error unless every worker can see these files as they are here."""
 
     @abstractmethod
     def _map(self, work: Work) -> Iterator[Any]: ...

@@ -2,6 +2,8 @@ import json
 import operator
 import socket
 import threading
+from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -75,6 +77,17 @@ def test_a_path_that_workers_cannot_see_is_named(cluster, tmp_path):
         pytest.raises(DaskError, match=r"can't see .*elsewhere"),
     ):
         workers.check_visible([tmp_path, tmp_path / "elsewhere"])
+
+
+def test_a_workers_outdated_copy_of_an_input_is_refused(cluster, tmp_path, monkeypatch):
+    theirs, ours = tmp_path / "articles.jsonl", tmp_path / "newer.jsonl"
+    theirs.write_text("{}\n")
+    ours.write_text("{}\n{}\n")
+    with open_workers(cluster.scheduler_address) as workers:
+        workers.check_visible([theirs])
+        monkeypatch.setattr(module, "Path", Mock(side_effect=lambda _: ours, resolve=Path.resolve))  # here alone
+        with pytest.raises(DaskError, match=r"another version of .*articles.jsonl"):
+            workers.check_visible([theirs])
 
 
 def test_a_worker_with_another_version_is_named(cluster, monkeypatch, tmp_path):
