@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import Connection, delete, exists, func, select, union_all, update
 
-from newsstore import bulk
+from newsstore import bulk, settings
 from newsstore.articles import title_or_opening, where
 from newsstore.schema.articles import articles
 from newsstore.schema.reprints import reprints
@@ -14,6 +14,7 @@ from newsstore.schema.terms import segmented, term_frequencies
 from newsstore.selection import Selection
 
 _EVERY_ARTICLE = ""
+_COUNTED_BY = "frequencies' segmenter"
 
 
 class Text(NamedTuple):
@@ -103,8 +104,12 @@ def frequencies(db: Connection, terms: Iterable[str]) -> tuple[int, dict[str, in
     return df.pop(_EVERY_ARTICLE, 0), df
 
 
-def forget_frequencies(db: Connection) -> None:
-    db.execute(delete(term_frequencies))
+def count_as(db: Connection, segmenter: str) -> None:
+    """Make the frequencies this segmenter's. If they were another's, they start again and every article is stale."""
+    if settings.get(db, _COUNTED_BY) != segmenter:
+        db.execute(delete(term_frequencies))
+        db.execute(update(segmented).where(segmented.c.segmenter == segmenter).values(segmenter=""))
+        settings.put(db, _COUNTED_BY, segmenter)
 
 
 def listing(db: Connection, selection: Selection) -> Iterator[list[tuple[Any, ...]]]:

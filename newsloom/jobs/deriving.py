@@ -28,11 +28,14 @@ class _Derived:
     fingerprints: Fingerprints
 
 
-def derive(store: Store, numbers: list[int], settings: TextSettings, progress: Progress) -> int:
-    """Segment, count and fingerprint these articles, and give the number that were stored.
+def derive(store: Store, settings: TextSettings, progress: Progress) -> int:
+    """Segment, count and fingerprint the stale articles, and give the number that were stored.
 
     Each shard is committed by itself, so an interrupted run loses one shard's work, and other writers get their turn.
     """
+    with store.writing() as db:
+        terms.count_as(db, settings.segmenter_signature)
+        numbers = terms.stale(db, settings.segmenter_signature)
     shards, done = cut_into_shards(_read(store, numbers), _characters), 0
     with progress.stage("Indexing", total=len(numbers)) as advance:
         for derived in LocalWorkers().map(_derive, shards, settings, holds_gil=True):

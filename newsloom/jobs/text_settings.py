@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from newsstore import Store, settings, terms
+from newsstore import Store, settings
 from textproc.settings import TextSettings
 
 _NAME = "text"
@@ -16,6 +16,4 @@ def kept_text_settings(db: Connection) -> TextSettings:
 def keep_text_settings(store: Store, text: TextSettings) -> None:
     """Make these the store's settings. If they cut text differently, the next `index` segments everything again."""
     with store.writing() as db:
-        if text.segmenter_signature != kept_text_settings(db).segmenter_signature:
-            terms.forget_frequencies(db)
         settings.put(db, _NAME, text.to_json())

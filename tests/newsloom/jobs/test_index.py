@@ -11,6 +11,7 @@ from newsloom.jobs.text_settings import keep_text_settings
 from newsstore import saving, terms
 from newsstore.records import Article
 from textproc import TextSettings
+from textproc import settings as text_settings
 from textproc.shards import cutting
 
 ARTICLES = [Article(id=str(n), title=f"芯片{n}", text=f"云端织机 banks {'球队' * (n % 2)}") for n in range(6)]
@@ -113,3 +114,15 @@ def test_a_run_with_nothing_new_takes_no_more_steps_in_a_larger_store(store):
         return len(steps)
 
     assert 0 < idle_steps(60) >= idle_steps(120)
+
+
+def test_each_article_is_counted_once_through_changes_of_segmenter(any_store, monkeypatch):
+    save(any_store, ARTICLES)
+    index(any_store)
+    keep_text_settings(any_store, TextSettings(user_words=("云端织机",)))
+    keep_text_settings(any_store, TextSettings())
+    for version, segmented in ((text_settings.RULES_VERSION, 0), (-1, 6)):
+        monkeypatch.setattr(text_settings, "RULES_VERSION", version)
+        assert index(any_store) == segmented
+        with any_store.reading() as db:
+            assert terms.frequencies(db, ["球队"]) == (6, {"球队": 3})
