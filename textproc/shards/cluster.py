@@ -12,7 +12,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from importlib import metadata
-from itertools import chain, islice
+from itertools import chain, count, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -32,7 +32,7 @@ CONNECT_SECONDS = 5
 FETCH_SECONDS = 60  # far more than one lot's results take to travel
 WORKER_WAIT_SECONDS = 30  # for a first worker, or for one to take the place of the last
 # Another version of any of these could cut, count or add up differently.
-PACKAGES = ("newsloom", "numba", "numpy", "opencc", "polars", "pystemmer", "rjieba", "scipy", "stopwordsiso")
+PACKAGES = ("newsloom", "jieba", "numba", "numpy", "opencc", "polars", "pystemmer", "rjieba", "scipy", "stopwordsiso")
 
 
 @contextmanager
@@ -148,10 +148,10 @@ class ClusterWorkers(Workers):
         return task
 
     def _results(self, lot: Lot) -> Any:
-        while True:
+        for seconds in (FETCH_SECONDS * 2**attempt for attempt in count()):  # the network may just be slow
             gather = partial(self._client.gather, list(map(self._finished, lot)), asynchronous=True)
             with suppress(TimeoutError):  # a result was lost with its worker, and has to be made again
-                return self._client.sync(gather, callback_timeout=FETCH_SECONDS)
+                return self._client.sync(gather, callback_timeout=seconds)
 
     def _await_workers(self) -> None:
         try:
