@@ -52,12 +52,14 @@ class SiteCrawl:
         self._ledger.add_run(self.run)
 
     def _resume(self) -> None:
-        """Enter the run, and drop the verdicts of earlier ones if the rules have changed since."""
+        """Enter the run, and bring the work of earlier ones into line with new rules or a new name."""
         with self._ledger.store.writing() as db:
             runs.trim(db, self._site.id)
             last = next(iter(runs.history(db, self._site.id, limit=1)), self.run)
             if last.rules != self.run.rules:
                 frontier.forget_verdicts(db, self._site.id, self.run.started - REREAD_SECONDS)
+            if last.name != self.run.name:
+                frontier.rename_articles(db, self._site.id, last.name, self.run.name)
             runs.save(db, self.run)
 
     async def _visit_start(self) -> None:

@@ -13,14 +13,16 @@ from crawler.failures import FetchError, HostUnavailableError, MissingError
 from crawler.following import Follower, Yield
 from crawler.ledger import Ledger
 from crawler.reading import Reader, Reading
+from crawler.repeats import Repeats
 from crawler.sites import Limits, Site
 from crawler.traps import Traps
 from crawler.variants import Variants
-from newsstore import StoreError, frontier
+from newsstore import StoreError
 from newsstore.frontier import Entry, Role
 from newsstore.records import Article
 from newsstore.runs import Run
 from newsstore.selection import Selection, unix_seconds
+from newsstore.troubles import Problem
 
 logger = logging.getLogger(__name__)
 
@@ -38,11 +40,10 @@ class Visitor:
         self._follower = Follower(self.agenda)
         self._traps = Traps()
         self._variants = Variants(site, ledger)
+        self._repeats = Repeats(site, ledger)
         self._site = site
         self._ledger = ledger
         self._run = run
-        with ledger.store.reading() as db:
-            self._last_text = frontier.latest_text(db, site.id)
 
     def is_worth_visiting(self, entry: Entry) -> bool:
         """Whether to fetch an entry, by what the run has learnt since it was queued. If not, that is recorded."""
@@ -101,8 +102,12 @@ class Visitor:
         if entry.pending and (original := self._variants.original_of(article, address)):
             self._record_variant(entry, reading, address, original)
             return None
+        is_repeat = self._repeats.is_repeat(article)
+        self._count(entry, is_repeat)
+        if is_repeat and not entry.pending:  # that is no edit, so the stored text stays
+            self._done(entry, reading)
+            return None
         too_old = article.published is not None and not self._wanted.admits(article)
-        self._count(entry, article)
         self._traps.record_article(parse_address(entry.url) or address)
         self._follower.note_age(entry.id, too_old)
         for part in reading.parts:
@@ -122,13 +127,12 @@ class Visitor:
         self._follower.follow(reading.leads, entry.depth + ASIDE)
         return article
 
-    def _count(self, entry: Entry, article: Article) -> None:
-        """The same text at one new address after another is a notice, which a redesign has passed off as the body."""
+    def _count(self, entry: Entry, is_repeat: bool) -> None:
+        if is_repeat:
+            self._run.count_failure(Problem("repeated body"))
         if entry.pending:
-            is_repeat = article.text == self._last_text
             self._run.hits += not is_repeat
             self._run.misses += is_repeat
-            self._last_text = article.text
 
     def _record_variant(self, entry: Entry, reading: Reading, address: Address, original: Address) -> None:
         """Its links are not followed, since they are the original's, or variants of those."""
@@ -170,8 +174,7 @@ class Visitor:
         self._run.answered |= error.answered
         # A guess, the page after a list's last, and an address that was rejected before are all expected to be missing.
         if entry.role != "probe" and not (entry.role in ("more", "other") and isinstance(error, MissingError)):
-            cause = error.problem.cause
-            self._run.failures[cause] = self._run.failures.get(cause, 0) + 1
+            self._run.count_failure(error.problem)
         if isinstance(error, HostUnavailableError):
             self.agenda.record(entry)
             return

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, or_, select, union_all
 
-from newsstore import bulk
+from newsstore import bulk, reprints
 from newsstore.schema.articles import articles, removed
 from newsstore.schema.frontier import frontier
 
@@ -65,12 +65,10 @@ def settled_among(db: Connection, ids: Iterable[str]) -> set[str]:
 
 def latest_contents(db: Connection, site: str, limit: int) -> list[tuple[str, str, str | None]]:
     """The URL, content id and time of the articles that a site's frontier has led to last."""
-    query = select(articles.c.url, articles.c.content_id, articles.c.published).where(_is_latest(site, limit))
+    fetched = select(_c.id).where(_c.site == site, ~_c.pending, _c.role == "article")
+    is_latest = articles.c.url_id.in_(fetched.order_by(_c.found.desc()).limit(limit))
+    query = select(articles.c.url, articles.c.content_id, articles.c.published).where(is_latest)
     return [(url, content, published) for url, content, published in db.execute(query)]
-
-
-def latest_text(db: Connection, site: str) -> str | None:
-    return db.execute(select(articles.c.text).where(_is_latest(site, 1))).scalar_one_or_none()
 
 
 def fruitful_lists(db: Connection, site: str, dated_after: float, limit: int) -> list[Entry]:
@@ -106,9 +104,11 @@ def forget_verdicts(db: Connection, site: str, articles_after: float) -> None:
     db.execute(frontier.update().where(_c.site == site, doubtful, _c.id.not_in(select(removed.c.id))).values(fresh))
 
 
-def _is_latest(site: str, count: int) -> ColumnElement[bool]:
-    fetched = select(_c.id).where(_c.site == site, ~_c.pending, _c.role == "article")
-    return articles.c.url_id.in_(fetched.order_by(_c.found.desc()).limit(count))
+def rename_articles(db: Connection, site: str, old: str, new: str) -> None:
+    """Give a site's new name to the articles that it led to under its old one."""
+    is_own = and_(articles.c.site == old, articles.c.url_id.in_(select(_c.id).where(_c.site == site)))
+    reprints.reopen(db, db.scalars(select(articles.c.number).where(is_own)).all())
+    db.execute(articles.update().where(is_own).values(site=new))
 
 
 def _lists(site: str, dated_after: float) -> Select[Any]:

@@ -37,6 +37,9 @@ class Run:
     shells: int = 0  # pages that are empty without JavaScript
     failures: dict[str, int] = field(default_factory=dict)  # by cause
 
+    def count_failure(self, problem: Problem) -> None:
+        self.failures[problem.cause] = self.failures.get(problem.cause, 0) + 1
+
 
 def save(db: Connection, run: Run) -> None:
     bulk.upsert(db, runs, [asdict(run)])

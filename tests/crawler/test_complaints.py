@@ -1,5 +1,6 @@
 """What users of other crawlers report, each tried on the real spider."""
 
+from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -135,6 +136,25 @@ def test_a_redesign_that_gives_every_article_the_same_body_is_noticed_at_one_art
         web.publish(count).pages[path(count - 1)] = article(count - 1, text=paragraphs(99))
         site = crawl(web.home).sites[0]
     assert site.collapsed
+
+
+def test_a_redesign_does_not_replace_stored_bodies_with_its_notice(web, crawl, stored):
+    lately = datetime.now(CHINA) - timedelta(hours=1)
+    crawl(web.publish(6, when=lately).home)
+    web.publish(7, when=lately).pages[path(6)] = article(6, when=lately, text=paragraphs(99))
+    crawl(web.home)
+    web.pages |= {path(n): article(n, when=lately, text=paragraphs(99)) for n in range(6)}
+    with_notice = crawl(web.home).sites[0]
+    assert (with_notice.updated, with_notice.failures) == (0, {"repeated body": 6})
+    bodies = {each.title: each.text.splitlines() for each in stored()}
+    assert bodies == {title(n): paragraphs(n) for n in range(6)} | {title(6): paragraphs(99)}
+
+
+def test_a_site_that_is_given_a_name_takes_its_articles_along_and_no_others(serve, crawl, stored):
+    named, other = serve().publish(2), serve().publish(3)  # on one host, and so of one name
+    crawl(named.home, other.home)
+    crawl(replace(Site.at(named.home), name="示例日报"))
+    assert Counter(each.site for each in stored()) == {"示例日报": 2, "127.0.0.1": 3}
 
 
 def test_a_quiet_hour_is_no_collapse(web, crawl):
