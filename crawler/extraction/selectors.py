@@ -1,6 +1,6 @@
 """A site's own CSS selectors, for the rare page that general evidence gets wrong."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, astuple, dataclass
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
@@ -21,3 +21,7 @@ class Selectors:
                 LexborHTMLParser("").css(selector)
             except SelectolaxError:
                 raise CrawlError(f"{selector!r} is not a CSS selector. Write one such as 'div.content'.") from None
+
+    def unmatched(self, tree: LexborHTMLParser) -> list[str]:
+        """The fields whose selector matches nothing on a page."""
+        return [field for field, selector in asdict(self).items() if selector and not tree.css(selector)]

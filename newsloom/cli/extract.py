@@ -40,5 +40,7 @@ def extract(
         else:
             row = {"path": result.path, **asdict(result.page)}
             print(json.dumps(row, ensure_ascii=False, default=lambda time: time.isoformat()))
+            for field in result.unmatched:
+                say(f"{result.path}: The selector for the {field} matches nothing, so it was ignored.")
     if failed:
         raise typer.Exit(1)

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 
-from crawler.extraction.extractor import extract
+from crawler.extraction.document import Document
+from crawler.extraction.extractor import extract_document
 from crawler.extraction.limits import MAX_BYTES, PageRefusedError
 from crawler.extraction.page import Page
 from crawler.extraction.selectors import Selectors
@@ -21,6 +21,7 @@ from newsstore.identity import is_web_url
 class Extracted:
     path: str
     page: Page
+    unmatched: list[str]  # the fields whose selector matched nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,12 @@ def extract_files(
         raise UsageError(f"--url {url!r} is not a web address. Give one that starts with http:// or https://.")
     if unknown := sorted(selectors.keys() - {field.name for field in fields(Selectors)}):
         raise UsageError(f"--selector has no field {unknown[0]!r}. Choose title, body or time.")
-    read = partial(extract, url=url, fetched_at=fetched_at, selectors=Selectors(**selectors))
+    tried = Selectors(**selectors)
+
+    def read(path: str, html: bytes) -> Extracted:
+        document = Document(html, url)
+        return Extracted(path, extract_document(document, fetched_at, selectors=tried), tried.unmatched(document.tree))
+
     for path in paths:
         if is_web_url(path):
             yield Failure(f"{path} is an address, not a saved page. Fetch it with `newsloom crawl`.")
@@ -48,7 +54,7 @@ def extract_files(
             yield _extract_file(path, read)
 
 
-def _extract_folder(folder: Path, read: Callable[[bytes], Page]) -> Iterator[Extracted | Failure]:
+def _extract_folder(folder: Path, read: Callable[[str, bytes], Extracted]) -> Iterator[Extracted | Failure]:
     from newsstore.files.folders import folder_members  # slow to import, and most runs name files
 
     pages = [source.name for _, source in folder_members(folder) if _may_be_page(source)]
@@ -65,10 +71,10 @@ def _may_be_page(source: Source) -> bool:
         return True  # so that reading it reports the fault
 
 
-def _extract_file(path: str, read: Callable[[bytes], Page]) -> Extracted | Failure:
+def _extract_file(path: str, read: Callable[[str, bytes], Extracted]) -> Extracted | Failure:
     try:
         with open_source(path) as source:
-            return Extracted(path, read(source.head(MAX_BYTES + 1)))
+            return read(path, source.head(MAX_BYTES + 1))
     except FileError as error:
         return Failure(str(error))
     except PageRefusedError as error:

@@ -79,6 +79,13 @@ def test_a_selector_can_be_tried_on_a_saved_page(cli):
     assert rows(cli("extract", "a.html", "--selector", "body=aside[lang=en]"))[0]["text"] == "Only this, please."
 
 
+def test_a_selector_that_matches_nothing_is_named(cli):
+    Path("a.html").write_bytes(article())
+    outcome = cli("extract", "a.html", "--selector", "title=h1", "--selector", "body=div.absent")
+    assert outcome.err.strip() == "a.html: The selector for the body matches nothing, so it was ignored."
+    assert rows(outcome) == rows(cli("extract", "a.html"))
+
+
 @pytest.mark.parametrize(
     ("given", "cause"), [("div.content", "lacks a side"), ("text=div", "no field 'text'"), ("body=div[", "not a CSS")]
 )
