@@ -17,8 +17,9 @@ def status(db: Db = None) -> None:
         held = job(store)
     print(f"Store: {store}")
     print(f"Articles: {held.articles:,}" + (f", the newest from {held.newest.isoformat()}" if held.newest else ""))
-    if held.topics or held.stories:
-        print(f"When last grouped: {counted(held.topics, 'topic')} and {counted(held.stories, 'story', 'stories')}")
+    groups = ((held.topics, "topic", "topics"), (held.stories, "story", "stories"))
+    if grouped := [counted(count, one, many) for count, one, many in groups if count]:
+        print(f"When last grouped: {' and '.join(grouped)}")
     print(
         f"Clicks and ratings: {held.events:,}" + (f", from {counted(held.readers, 'reader')}" if held.readers else "")
     )

@@ -105,6 +105,7 @@ def _present(run: "StoryRun", outputs: Outputs, files: list[Path]) -> None:
 
 
 def _print_stories(brief: Brief) -> None:
+    sections = {"watched": brief.watched, "top": brief.top, "rising": brief.rising, "new": brief.new}
     rows = [
         (
             story.id,
@@ -112,11 +113,15 @@ def _print_stories(brief: Brief) -> None:
             story.reports,
             len(story.sites),
             story.updated and f"{story.updated:%Y-%m-%d}",
+            ", ".join(story.watched) or section,
             story.headline,
         )
-        for story in (*brief.watched, *brief.top, *brief.rising, *brief.new)
+        for section, stories in sections.items()
+        for story in stories
     ]
-    print_table(("story", "heat", "reports", "sites", "updated", "headline"), rows)
+    print_table(("story", "heat", "reports", "sites", "updated", "why", "headline"), rows)
     say(f"Showing {len(rows)} of {brief.stories:,} stories; --out writes a row for each article.")
+    if brief.unmentioned:
+        say(f"Nothing in this period mentions {', '.join(brief.unmentioned)}.")
     for failed in brief.failed_sites:
         say(f"{failed.site}: {failed.trouble.in_words()}")

@@ -1,5 +1,7 @@
 """The brief, in the language of its articles."""
 
+from datetime import datetime
+
 from newsloom.jobs.stories.results import Brief
 from newsloom.reports.rendering import environment, when
 from newsloom.reports.wording import Words, language_of, words
@@ -12,7 +14,13 @@ def brief_text(brief: Brief, template: str) -> str:
 
 def _period(brief: Brief, t: Words) -> str:
     """A brief that is sent on must say what time it speaks of, even when it was made without bounds."""
-    if brief.since:
-        return f"{when(brief.since)} – {when(brief.until)}" if brief.until else t("since", time=when(brief.since))
-    end = brief.until or brief.newest
-    return t("until", time=when(end)) if end else ""
+    since, until = _on_own_clock(brief.since), _on_own_clock(brief.until)
+    if since:
+        return f"{since} – {until}" if until else t("since", time=since)
+    end = until or when(brief.newest)
+    return t("until", time=end) if end else ""
+
+
+def _on_own_clock(bound: datetime | None) -> str:
+    """No zone is shown, so an instant must read as it does on the user's clock."""
+    return when(bound.astimezone() if bound and bound.tzinfo else bound)

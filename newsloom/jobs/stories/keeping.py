@@ -18,7 +18,7 @@ from newsloom.jobs.stories.updating import update_stories
 from newsloom.jobs.text_settings import keep_text_settings, kept_text_settings
 from newsstore import Store, articles, health, placements, settings, stories
 from newsstore.records import Article
-from newsstore.selection import EVERYTHING, Selection, site_name
+from newsstore.selection import EVERYTHING, Selection
 
 _LAST_BRIEF = "last {} brief"
 
@@ -84,5 +84,5 @@ def _failed_sites(db: Connection, selection: Selection) -> tuple[FailedSite, ...
     return tuple(
         FailedSite(site=site.name, trouble=site.trouble)
         for site in health.of_sites(db)
-        if site.trouble and sites.admits(Article(id="", site=site_name(site.url)))
+        if site.trouble and sites.admits(Article(id="", site=site.name))
     )

@@ -79,7 +79,9 @@ class Brief:
     new: tuple[Story, ...] = ()  # begun since the last brief
     new_ids: frozenset[int] = frozenset()  # every shown story that is new, whichever section it stands in
     rising_ids: frozenset[int] = frozenset()
-    watch_words: tuple[str, ...] = ()
+    unmentioned: tuple[str, ...] = ()  # the watch words that no story of the period has
+    granularity: Granularity = "event"
+    filters: tuple[str, ...] = ()  # the sites and words to which its articles were narrowed
     since: datetime | None = None
     until: datetime | None = None
     last_brief: datetime | None = None  # None for a first brief, and for one made from files

@@ -101,3 +101,16 @@ def test_a_mistake_is_refused_in_one_line(cli, arguments, mend):
     outcome = cli("stories", write(ARTICLES), *arguments)
     assert (outcome.status, outcome.err.count("\n")) == (1, 1)
     assert mend in outcome.err
+
+
+def test_a_brief_says_to_what_it_was_narrowed_and_which_watch_words_are_absent(cli, source):
+    options = ("--granularity", "subject", "--match", "華為", "--watch", "华为", "--watch", "熊猫")
+    assert cli("stories", *source, *options, "--report", "brief.md").status == 0
+    brief = Path("brief.md").read_text(encoding="utf-8")
+    assert all(phrase in brief for phrase in ("仅限：华为 ·", "1 个专题", "没有提到“熊猫”的报道"))
+
+
+def test_the_table_says_why_each_story_is_in_it(cli, source):
+    outcome = cli("stories", *source, "--watch", "华为", "--watch", "熊猫")
+    assert [line.split()[5] for line in outcome.out.splitlines()[2:]] == ["华为", "top", "top"]
+    assert "Nothing in this period mentions 熊猫." in outcome.err

@@ -1,5 +1,5 @@
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta, timezone
 
 import pytest
 from markdown_it import MarkdownIt
@@ -9,6 +9,8 @@ from newsloom.reports import write_brief
 from newsloom.reports.wording import words
 from newsstore.troubles import Problem, Trouble
 from recommend.feed.reasons import Cause
+
+NOBODYS_ZONE = timezone(timedelta(minutes=-13))
 
 
 def test_the_brief_opens_offline_with_watched_stories_first(cli, sample_store, tab, tmp_path, hostile):
@@ -42,6 +44,7 @@ def test_an_empty_brief_says_so_and_names_the_sites_that_failed(tmp_path, name):
     [
         ({"since": datetime(2024, 5, 1)}, "Since 2024-05-01 00:00"),
         ({"since": datetime(2024, 5, 1), "until": datetime(2024, 5, 2)}, "2024-05-01 00:00 – 2024-05-02 00:00"),
+        ({"since": datetime(2024, 5, 1, 8).astimezone(NOBODYS_ZONE)}, "Since 2024-05-01 08:00"),
         ({}, "Up to 2024-05-13"),
     ],
 )

@@ -105,7 +105,7 @@ def test_a_watched_story_quotes_a_word_that_its_summary_lacks(any_store):
 def test_the_brief_names_sites_that_failed(store):
     with store.writing() as db:
         for name, outcome in (("down.example", "failed"), ("fine.example", "finished")):
-            url = f"https://{name}/"
+            url = f"https://host-of-{name}/"  # --site goes by a site's name, which need not be its host
             runs.save(
                 db, runs.Run(site=name, started=1.0, url=url, name=name, outcome=outcome, problem=Problem("timeout"))
             )
@@ -113,3 +113,4 @@ def test_the_brief_names_sites_that_failed(store):
         ("down.example", Trouble("failed", Problem("timeout")))
     ]
     assert brief(store, sites=("fine.example",)).failed_sites == ()
+    assert len(brief(store, sites=("down.example",)).failed_sites) == 1

@@ -2,7 +2,8 @@ from collections import defaultdict
 
 from newsloom.jobs.stories.keeping import stories_in_store
 
-# The sample articles that were written about one happening. Three on the flu season stay apart: they share few names.
+# The sample articles that were written about one happening. Three on the flu season share next to no name, so
+# only their subject joins them.
 HAPPENINGS = {
     "sport": [{1, 2}, {3, 4, 5}],
     "weather": [{1, 2}, {3, 4, 5}],
