@@ -38,7 +38,7 @@ _SEQUEL = re.compile(  # an opening that leans on the sentence before
     r"当然|此外|另外|与此|同时|但|不过|然而|而|因此|所以|于是|对此|随后|首先|最后|也|第.，|[他她它这那该其]|[^\w“「《【（(\"]"
     r"|(?:And|But|However|Meanwhile|He|She|It|They|This|That|These|His|Her|Their)\b"
 )
-_EXCITEMENT = re.compile("[!?！？|_]")
+_EXCITEMENT = re.compile("[!?！？|｜丨_]")  # 丨 is a character, but serves as a bar
 
 
 @dataclass(frozen=True, slots=True)

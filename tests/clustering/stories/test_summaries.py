@@ -18,6 +18,10 @@ def test_the_headline_states_the_key_terms_in_either_script():
     assert rank_titles(titles, TERMS) == [3, 2, 1, 0]
 
 
+def test_a_plain_headline_beats_one_that_names_its_column():
+    assert rank_titles(["视频丨台风登陆澄湾", "快讯｜台风登陆澄湾", "台风登陆澄湾"], TERMS)[0] == 2
+
+
 def test_a_summary_draws_on_several_articles_and_repeats_nothing():
     again = LANDFALL.replace("今天", "今日")
     assert quoted(LANDFALL + SCHOOLS, again + BOATS) == [(0, LANDFALL), (0, SCHOOLS), (1, BOATS)]
