@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Protocol
 
@@ -83,26 +83,30 @@ class LoadedPiece:
         return iter(self.found)
 
 
-def split_file(path: StrPath, options: ReadOptions, log: ReadLog, rows: int) -> Iterator[Piece]:
-    """Pieces of `rows` articles each, in order. They are made one at a time, since some carry their text."""
+def split_file(path: StrPath, options: ReadOptions, log: ReadLog, rows: int, preceding: int = 0) -> Iterator[Piece]:
+    """Pieces in order, made one at a time, since some carry their text.
+
+    One ends after every `rows` articles, counting on from the `preceding` articles of earlier files.
+    """
+    sizes = chain([rows - preceding % rows], repeat(rows))
     if Path(path).is_file():
         with open_source(path) as source:
             format_ = format_of(source) if source.plain_path else None
             if format_ is Format.PARQUET:
-                yield from _split_parquet(Path(path).resolve(), options, rows)
+                yield from _split_parquet(Path(path).resolve(), options, sizes)
                 return
             is_utf_8 = format_ is Format.JSON and encoding_of(source, options.encoding) == UTF_8
             if is_utf_8 and has_record_per_line(source, UTF_8):
-                yield from _split_lines(Path(path).resolve(), options, rows)
+                yield from _split_lines(Path(path).resolve(), options, sizes)
                 return
     found = locate_articles(path, options, log)
-    while batch := list(islice(found, rows)):
+    while batch := list(islice(found, next(sizes))):
         yield LoadedPiece(batch)
 
 
-def _split_lines(path: Path, options: ReadOptions, rows: int) -> Iterator[Piece]:
+def _split_lines(path: Path, options: ReadOptions, sizes: Iterator[int]) -> Iterator[Piece]:
     """Empty lines don't count, or they would move the cuts, and with them what is taken for boilerplate."""
-    start, end, first_line, filled = 0, 0, 1, 0
+    start, end, first_line, filled, rows = 0, 0, 1, 0, next(sizes)
     with Source.of_file(path).open() as stream:
         for number, line in enumerate(iter(partial(stream.readline, DOCUMENT_BYTES), b""), 1):
             end, filled = end + len(line), filled + (not line.isspace())
@@ -110,13 +114,15 @@ def _split_lines(path: Path, options: ReadOptions, rows: int) -> Iterator[Piece]
                 break
             if filled == rows:
                 yield LinePiece(path, options, start, end - start, first_line, filled)
-                start, first_line, filled = end, number + 1, 0
+                start, first_line, filled, rows = end, number + 1, 0, next(sizes)
     if end > start:
         yield LinePiece(path, options, start, end - start, first_line, filled)
 
 
-def _split_parquet(path: Path, options: ReadOptions, rows: int) -> Iterator[Piece]:
+def _split_parquet(path: Path, options: ReadOptions, sizes: Iterator[int]) -> Iterator[Piece]:
     from newsstore.files.parquet import count_rows
 
-    total = count_rows(Source.of_file(path))
-    return (ParquetPiece(path, options, start, min(rows, total - start)) for start in range(0, total, rows))
+    start, total = 0, count_rows(Source.of_file(path))
+    while rows := min(next(sizes), total - start):
+        yield ParquetPiece(path, options, start, rows)
+        start += rows

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from newsloom.errors import UsageError
 from newsloom.jobs.corpus.checkpoints import Checkpoints
 from newsloom.jobs.corpus.records import ARTICLE_COLUMNS, Corpus, nothing_selected
-from newsloom.jobs.corpus.sizing import estimate_articles
+from newsloom.jobs.corpus.sizing import SHORT_JOB_ROWS, estimate_articles, is_long_job, shard_rows
 from newsloom.jobs.importing import articles_of, note_repeated_ids, tell
 from newsloom.jobs.progress import Progress
 from newsstore.files.log import ReadLog
@@ -33,10 +33,6 @@ from textproc.shards.workers import LocalWorkers, Shards, Workers
 if TYPE_CHECKING:
     from textproc.fingerprints import Fingerprints
 
-# Small shards share a short job out evenly. Those of a long job are larger, since every later pass pays for each.
-SHORT_JOB_SHARDS = 24
-SHORT_JOB_ROWS = 1_000
-LONG_JOB_ROWS = 3_000
 ROWS_FOR_THREADS = 60_000  # a job that is known to be shorter would end before worker processes paid for their start
 TEXT_IN_MEMORY = 100_000_000  # bytes; kept text beyond this waits on disk
 
@@ -114,11 +110,14 @@ def open_files(paths: Sequence[Path], reading: FileReading, workers: Workers, pr
 
 
 def _pieces(paths: Sequence[Path], options: ReadOptions, log: ReadLog, workers: Workers) -> Iterator[Piece]:
+    """Pieces that end where shards do, however the articles are divided among files."""
+    rows = 0
     # A missing file is taken first, so that its error comes before the work on the others.
     for path in sorted(paths, key=lambda path: path.exists() or str(path) == STANDARD_INPUT):
-        for place, piece in enumerate(split_file(path, options, log, SHORT_JOB_ROWS)):
+        for place, piece in enumerate(split_file(path, options, log, SHORT_JOB_ROWS, preceding=rows)):
             if place == 0 and not isinstance(piece, LoadedPiece):
                 workers.check_visible([path])
+            rows += piece.rows
             yield piece
 
 
@@ -128,13 +127,12 @@ def _tasks(pieces: Iterable[Piece], checkpoints: Checkpoints | None, expected: i
     rows = done = 0
 
     def task() -> _Task:
-        is_long = done >= SHORT_JOB_SHARDS or expected > SHORT_JOB_SHARDS * SHORT_JOB_ROWS
-        return _Task(shard, checkpoints if is_long else None)
+        return _Task(shard, checkpoints if is_long_job(done, expected) else None)
 
     for piece in pieces:
         shard.append(piece)
         rows += piece.rows
-        if rows >= (LONG_JOB_ROWS if done >= SHORT_JOB_SHARDS else SHORT_JOB_ROWS):
+        if rows >= shard_rows(done):
             yield task()
             shard, rows, done = [], 0, done + 1
     if shard:

@@ -1,11 +1,24 @@
-"""A quick guess at how many articles some files hold, so that progress can show the time left."""
+"""The number of articles in a shard, and a quick guess at that in some files, by which progress shows the time left."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from newsstore.files.sources import Source
 
+# Small shards share a short job out evenly. Those of a long job are larger, since every later pass pays for each.
+SHORT_JOB_SHARDS = 24
+SHORT_JOB_ROWS = 1_000
+LONG_JOB_ROWS = 3 * SHORT_JOB_ROWS  # files are read in pieces of the smaller size
 SAMPLE_BYTES = 4_000_000  # of text: about two thousand articles, read in a few hundredths of a second
+
+
+def shard_rows(place: int) -> int:
+    """Give the size of a corpus's nth shard. Files and a store must agree on it: boilerplate is found by the shard."""
+    return SHORT_JOB_ROWS if place < SHORT_JOB_SHARDS else LONG_JOB_ROWS
+
+
+def is_long_job(shards_done: int, expected_articles: int) -> bool:
+    return shards_done >= SHORT_JOB_SHARDS or expected_articles > SHORT_JOB_SHARDS * SHORT_JOB_ROWS
 
 
 def estimate_articles(paths: Sequence[Path]) -> int | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from sqlalchemy import Connection
 
 from newsloom.errors import UsageError
 from newsloom.jobs.corpus.records import ARTICLE_COLUMNS, Corpus, nothing_selected
+from newsloom.jobs.corpus.sizing import shard_rows
 from newsloom.jobs.index import index
 from newsloom.jobs.progress import Progress
 from newsloom.jobs.text_settings import kept_text_settings
@@ -17,7 +19,6 @@ from newsstore import Store, articles, terms
 from newsstore.selection import Selection
 from textproc.counting import TermCounts, count_segmented, count_terms
 from textproc.settings import TextSettings
-from textproc.shards.cutting import cut_into_shards
 from textproc.shards.workers import Shards, Workers
 
 
@@ -45,8 +46,9 @@ def open_stored(
     with store.reading() as db:
         settings = replace(kept_text_settings(db), **text)
         listing = list_articles(db, selection)
-    sized = listing.select("number", "characters").iter_rows()
-    shards = [[number for number, _ in shard] for shard in cut_into_shards(sized, lambda row: row[1])]
+    numbers, shards = iter(listing["number"]), list[list[int]]()
+    while shard := list(islice(numbers, shard_rows(len(shards)))):
+        shards.append(shard)
     with progress.stage("Counting terms", total=len(listing)) as advance:
         counts = workers.keep(_count_shard, shards, location, settings, receive=advance)
     return StoredCorpus(

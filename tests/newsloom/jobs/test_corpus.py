@@ -4,11 +4,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy import sparse
 
 from newsloom.errors import UsageError
-from newsloom.jobs.corpus import checkpoints, files, open_corpus
+from newsloom.jobs.corpus import checkpoints, files, open_corpus, sizing
 from newsloom.jobs.importing import articles_in
 from newsloom.jobs.text_settings import kept_text_settings
 from newsstore import saving
@@ -23,6 +24,7 @@ TEXTS = [REPORT, "球队赢得比赛", "", "银行下调利率", REPORT, "云端
 def path(tmp_path, monkeypatch):
     """Six articles in three shards. The first is a reprint of the fifth, which came out earlier."""
     monkeypatch.setattr(files, "SHORT_JOB_ROWS", 2)
+    monkeypatch.setattr(sizing, "SHORT_JOB_ROWS", 2)
     rows = [
         {"id": f"0{n}", "title": "快讯", "text": text, "published": f"2024-05-{9 - n:02}"}
         for n, text in enumerate(TEXTS)
@@ -46,12 +48,30 @@ def test_files_and_a_store_give_the_same_corpus(path, any_store):
     with any_store.writing() as db:
         saving.save(db, articles_in([path]))
     from_files, stored = open_corpus([path], keep_text=True), open_corpus(any_store)
-    assert from_files.sizes == [2, 2, 2]
+    assert from_files.sizes == stored.sizes == [2, 2, 2]
     assert from_files.articles.drop("number").equals(stored.articles.drop("number"))
     np.testing.assert_array_equal(matrix(from_files), matrix(stored))
     for corpus in (from_files, stored):
         assert corpus.originals.tolist() == [4, 1, 2, 3, 4, 5]
         assert corpus.text_of([5, 1, 5]) == [TEXTS[5], TEXTS[1], TEXTS[5]]
+
+
+@pytest.mark.parametrize("writer", ["ndjson", "parquet", "csv"])
+def test_boilerplate_is_the_same_in_a_store_and_in_files_however_divided(store, tmp_path, monkeypatch, writer):
+    for module in (files, sizing):
+        monkeypatch.setattr(module, "SHORT_JOB_ROWS", 6)
+    monkeypatch.setattr(sizing, "SHORT_JOB_SHARDS", 1)
+    monkeypatch.setattr(sizing, "LONG_JOB_ROWS", 12)
+    footers = ["欢迎订阅晚报"] * 3 + ["扫码下载软件"] * 5 + ["欢迎订阅晚报"] * 5 + [""] * 7
+    texts = [f"alpha{n} beta{n} gamma{n}。{footer}" for n, footer in enumerate(footers)]
+    paths = [tmp_path / f"{name}.{writer}" for name in "ab"]
+    for path, part in zip(paths, (texts[:4], texts[4:]), strict=True):
+        getattr(pl.DataFrame({"text": part}), f"write_{writer}")(path)
+    with store.writing() as db:
+        saving.save(db, articles_in(paths))
+    from_files, stored = open_corpus(paths), open_corpus(store)
+    assert from_files.sizes == stored.sizes == [6, 12, 2]
+    np.testing.assert_array_equal(matrix(from_files), matrix(stored))
 
 
 def test_filters_select_and_say_when_nothing_is_left(path, filled):
@@ -69,8 +89,8 @@ def test_an_experiment_with_a_dictionary_leaves_the_store_as_it_was(filled):
 
 def test_a_long_run_on_files_resumes_from_its_checkpoints(path, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "user_cache_path", lambda name: tmp_path / "cache")
-    monkeypatch.setattr(files, "SHORT_JOB_SHARDS", 0)
-    monkeypatch.setattr(files, "LONG_JOB_ROWS", 2)
+    monkeypatch.setattr(sizing, "SHORT_JOB_SHARDS", 0)
+    monkeypatch.setattr(sizing, "LONG_JOB_ROWS", 2)
     corpus = open_corpus([path])
     whole, expected = path.read_text(), matrix(corpus)
     corpus.finish()
@@ -92,8 +112,7 @@ def test_a_long_run_on_files_resumes_from_its_checkpoints(path, tmp_path, monkey
 )
 def test_a_run_that_is_interrupted_late_segments_nothing_again(path, cli, tmp_path, monkeypatch, command, late_step):
     monkeypatch.setattr(checkpoints, "user_cache_path", lambda name: tmp_path / "cache")
-    monkeypatch.setattr(files, "SHORT_JOB_SHARDS", 1)
-    monkeypatch.setattr(files, "SHORT_JOB_ROWS", 2)
+    monkeypatch.setattr(sizing, "SHORT_JOB_SHARDS", 1)
     with patch(f"newsloom.jobs.{late_step}", side_effect=KeyboardInterrupt):
         assert cli(*command, path).status == 130
     with patch.object(files, "segment", wraps=files.segment) as uncached, patch.object(checkpoints, "segment") as cut:
