@@ -11,7 +11,7 @@ from scipy import sparse
 from textproc.boilerplate import PASSAGE_ENDS, REPEATS, boilerplate_uses
 from textproc.segmenting import segment
 from textproc.settings import TextSettings
-from textproc.terms import terms_of
+from textproc.terms import terms_of, without_stop_phrases
 from textproc.titles import is_stray, title_words
 
 NO_TERM = -1
@@ -64,7 +64,7 @@ def count_segmented(texts: pl.Series, settings: TextSettings, titles: pl.Series 
 
 
 def _count_texts(texts: pl.Series, settings: TextSettings) -> TermCounts:
-    codes, words, rows = _encode(texts)
+    codes, words, rows = _encode(without_stop_phrases(texts, settings))
     column_of_word, terms, spellings = _name_columns(words, np.bincount(codes, minlength=len(words)), settings)
     columns = column_of_word[codes]
     blocks, names = [_count(rows, columns, len(texts), len(terms))], [terms]

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,6 +22,28 @@ def test_stop_words_furniture_numbers_and_single_characters_are_no_terms():
 
 def test_own_stop_words_match_in_any_script_and_inflection():
     assert terms("芯片 市场 elections voters", stop_words=("市場", "Election")) == {"芯片": 1, "voter": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "stop_words", "left"),
+    [
+        ("野生动物园野生动物园野生动物园，动物园", ("野生動物園",), {"动物园": 1}),
+        ("Prime Minister and minister", ("prime minister\n",), {"minist": 1}),
+        ("杭州保姆纵火案开庭", ("杭州保姆", "杭州保姆纵火案"), {"开庭": 1}),
+        ("subprime ministers", ("prime minister",), {"subprim": 1, "minist": 1}),
+    ],
+)
+def test_a_stop_word_that_is_cut_in_several_goes_as_a_whole(text, stop_words, left):
+    assert terms(text, stop_words=stop_words) == left
+
+
+@pytest.mark.parametrize("line", ["芯片，市场", "芯片, 市场", "芯片、市场；", "芯片  市场", "芯片\t市场"])
+def test_a_line_may_hold_several_stop_words(line):
+    assert terms("市场 银行 芯片", stop_words=(line,)) == {"银行": 1}
+
+
+def test_no_phrase_runs_across_a_stop_phrase():
+    assert terms("芯片野生动物园市场", stop_words=("野生动物园",), ngrams=2) == {"芯片": 1, "市场": 1}
 
 
 def test_the_builtin_stop_words_can_be_left_in():

@@ -70,3 +70,9 @@ def test_a_word_that_is_traditional_only_as_a_whole_is_simplified():
 @given(st.lists(st.text(st.characters()) | st.text("清华大學é-A \0"), max_size=4))
 def test_any_texts_are_cut_together_as_they_are_alone(texts):
     assert segment(texts, TextSettings()).to_list() == [segment([text], TextSettings())[0] for text in texts]
+
+
+@pytest.mark.parametrize("line", ["云端织机,100,n", "云端织机，足协杯", "云端织机、足协杯"])
+def test_a_dictionary_line_with_commas_is_refused_since_it_could_match_nothing(line):
+    with pytest.raises(TextError, match="Write each as"):
+        segment(["云端织机"], TextSettings(user_words=(line,)))
