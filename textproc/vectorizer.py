@@ -1,6 +1,7 @@
 """Text to vectors as a scikit-learn estimator."""
 
 from collections.abc import Iterable
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
@@ -100,9 +101,11 @@ def _count(texts: Iterable[str], settings: TextSettings) -> Shards[TermCounts]:
 
 
 def _strings(values: Iterable[object], name: str) -> Iterable[str]:
-    if isinstance(values, str | bytes):
-        raise TextError(f"One string was given as {name}. Give a list of strings.")
+    if isinstance(values, str | bytes | PathLike):
+        raise TextError(f"One string or path was given as {name}. Give a list of strings, such as a file's lines.")
+    if len(getattr(values, "shape", ())) > 1:  # going through a data frame would give the names of its columns
+        raise TextError(f'A table was given as {name}. Give one column, such as frame["text"].')
     for place, value in enumerate(values):
         if not isinstance(value, str):
-            raise TextError(f'Item {place} of {name} is {type(value).__name__}. Give strings, with "" for none.')
+            raise TextError(f'Item {place} of {name} is {value!r:.40}. Give strings; in pandas, use .fillna("").')
         yield value

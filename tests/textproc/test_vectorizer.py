@@ -1,6 +1,8 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
@@ -33,7 +35,14 @@ def test_shards_do_not_change_the_matrix(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("texts", "message"), [("球队", "Give a list of strings"), (["球队", None], "Item 1"), ([], "no words")]
+    ("texts", "message"),
+    [
+        ("球队", "Give a list of strings"),
+        (Path("texts.txt"), "a file's lines"),
+        (pd.Series(["球队", np.nan]), "Item 1 of the texts is nan.*fillna"),
+        (pd.DataFrame({"headline": TEXTS, "story": TEXTS}), "Give one column"),
+        ([], "no words"),
+    ],
 )
 def test_bad_texts_are_explained(texts, message):
     with pytest.raises(TextError, match=message):
