@@ -1,5 +1,7 @@
 """Naming topics by the terms that set them apart."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations
 
@@ -8,6 +10,8 @@ import numpy as np
 from clustering.matrices import Floats, Indices
 from clustering.records import WeightedTerm
 from textproc.phrases import spell
+from textproc.scripts import HAN
+from textproc.stopwords import builtin_stop_words
 
 LABEL_TERMS = 3
 SEPARATOR = " · "
@@ -18,6 +22,9 @@ TITLE_SHARE = 0.015  # of a topic's titles have to use a term for it to keep its
 UNTITLED = 0.3  # of its weight is left to a term that no title uses
 PHRASE_PARTS = 12  # of the leading terms may join into phrases
 PHRASE_SHARE, PHRASE_USES = 0.6, 3  # two terms join where titles use them mostly together, and this often
+NAME_SHARE = 0.8  # of a term's uses in titles have the same character beside it, where that belongs to the name
+
+_HAN = re.compile(f"[{HAN}]")
 
 
 def heaviest_terms(centroid: Floats, words: Sequence[str], count: int) -> tuple[WeightedTerm, ...]:
@@ -53,6 +60,15 @@ def as_in_titles(terms: Sequence[WeightedTerm], titles: str) -> list[WeightedTer
     return sorted(weighed, key=lambda each: -each.weight)
 
 
+def with_whole_names(terms: Sequence[WeightedTerm], titles: str) -> list[WeightedTerm]:
+    """Give leading terms back the character that the segmenter cut off a name that it does not know: 孟晚 is 孟晚舟."""
+    whole: dict[str, WeightedTerm] = {}
+    for place, each in enumerate(terms):
+        name = _whole_name(each.term, titles) if place < PHRASE_PARTS else each.term
+        whole.setdefault(name, WeightedTerm(name, each.weight))
+    return list(whole.values())
+
+
 def with_phrases(terms: Sequence[WeightedTerm], titles: str) -> list[WeightedTerm]:
     """Join leading terms that a topic's folded titles mostly use side by side, such as "prime minister"."""
     joined = list(terms)
@@ -74,6 +90,17 @@ def label_of(terms: Sequence[WeightedTerm]) -> str:
     return SEPARATOR.join(parts)
 
 
+def with_capitals(label: str, titles: str) -> str:
+    """Write FBI, 5G and iPhone as titles do. A capital at the start alone may be no more than a headline's style."""
+
+    def usual(word: re.Match[str]) -> str:
+        spellings = Counter(re.findall(rf"\b{word[0]}\b", titles, re.IGNORECASE | re.ASCII))
+        spelling = max(spellings, key=spellings.__getitem__, default=word[0])
+        return word[0] if re.fullmatch("[A-Z][a-z]+", spelling) else spelling
+
+    return re.sub("[a-z0-9]+", usual, label)
+
+
 def _leading(weights: Floats, count: int) -> Indices:
     """Give the places of the greatest positive weights, the greatest first."""
     places = np.flatnonzero(weights > 0)
@@ -81,6 +108,28 @@ def _leading(weights: Floats, count: int) -> Indices:
     if len(places) > count:
         places = places[values >= np.partition(values, -count)[-count]]
     return places[np.argsort(-weights[places], kind="stable")[:count]]
+
+
+def _whole_name(term: str, titles: str) -> str:
+    starts = [use.start() for use in re.finditer(re.escape(term), titles)]
+    if len(starts) < PHRASE_USES or not _HAN.search(term):
+        return term
+    before = _lost_character([titles[max(0, start - 2) : start][::-1] for start in starts])
+    after = _lost_character([titles[start + len(term) : start + len(term) + 2] for start in starts])
+    return before + term + after
+
+
+def _lost_character(neighbours: list[str]) -> str:
+    """Give the character that nearly always adjoins a term, from the two beside each of its uses, the nearer first.
+
+    Where the further one mostly agrees too, they are a word of their own, or a number and its unit.
+    """
+    enough = max(PHRASE_USES, NAME_SHARE * len(neighbours))
+    [(nearest, uses)] = Counter(pair[:1] for pair in neighbours).most_common(1)
+    [(pair, pair_uses)] = Counter(re.sub("[0-9]", "0", pair) for pair in neighbours).most_common(1)
+    is_word = pair_uses >= PHRASE_SHARE * uses and pair[1:].isalnum()
+    is_lost = uses >= enough and _HAN.match(nearest) and not is_word and nearest not in builtin_stop_words()
+    return nearest if is_lost else ""
 
 
 def _inseparable_pair(terms: Sequence[WeightedTerm], text: str) -> tuple[WeightedTerm, WeightedTerm] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from importlib.metadata import version
 from typing import Any
 
 import orjson
@@ -22,7 +23,8 @@ def topics_json(run: TopicRun) -> bytes:
         for topic in run.topics
     ]
     unassigned = _rows(run.unassigned.select(_MEMBER_COLUMNS))
-    dump = {"seed": run.seed, "candidates": run.candidates, "topics": topics, "unassigned": unassigned}
+    made_with = {"version": version("newsloom"), "seed": run.method.seed, "method": run.method, "text": run.text}
+    dump = made_with | {"candidates": run.candidates, "topics": topics, "unassigned": unassigned}
     return orjson.dumps(dump, option=orjson.OPT_APPEND_NEWLINE)
 
 

@@ -13,7 +13,7 @@ from clustering.matrices import Indices, Vectors
 from newsloom.jobs.topics.model import TopicModel
 from newsloom.jobs.topics.request import MOST_TERMS, TopicRequest
 from newsloom.jobs.topics.results import Topic, TopicName, TopicRun
-from textproc.normalizing import fold
+from textproc.normalizing import normalize
 
 TYPICAL = 5  # articles for each topic
 TITLES_FOR_LABELS = 1_000  # at most, from each topic
@@ -31,9 +31,10 @@ def name_topics(model: TopicModel, articles: pl.DataFrame) -> dict[int, TopicNam
     ranked = labels.distinctive_terms(model.centroids, groups["len"].to_numpy(), model.vocabulary.words)
     names = {}
     for topic, titles, single in zip(groups["cluster"], groups["title"], ranked, strict=True):
-        folded = fold("\n".join(titles.drop_nulls()))
-        terms = labels.with_phrases(labels.as_in_titles(single, folded), folded)
-        names[topic] = TopicName(labels.label_of(terms), tuple(terms[:MOST_TERMS]))
+        written = normalize("\n".join(titles.drop_nulls()))
+        folded = written.lower()
+        terms = labels.with_phrases(labels.with_whole_names(labels.as_in_titles(single, folded), folded), folded)
+        names[topic] = TopicName(labels.with_capitals(labels.label_of(terms), written), tuple(terms[:MOST_TERMS]))
     return names
 
 
@@ -48,7 +49,8 @@ def describe(
         topics=_topics(model, names, articles, request.terms),
         articles=shown.select(SHOWN),
         points=_map(shown, fetch, request.method.seed) if request.with_map else None,
-        seed=request.method.seed,
+        method=request.method,
+        text=model.vocabulary.settings,
     )
 
 

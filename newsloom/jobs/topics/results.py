@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from clustering.records import Candidate, WeightedTerm
+from clustering.records import Candidate, Method, WeightedTerm
+from textproc.settings import TextSettings
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +46,10 @@ class TopicRun:
 
     topics: tuple[Topic, ...]
     articles: pl.DataFrame
+    method: Method
+    text: TextSettings
     points: pl.DataFrame | None = None
     candidates: tuple[Candidate, ...] = ()  # the scores behind a chosen k, by rising k; empty when k was given
-    seed: int = 0
     saved: bool = False  # whether these are the topics that the store keeps
 
     @property

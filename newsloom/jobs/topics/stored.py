@@ -79,6 +79,8 @@ def _fit(store: Store, request: TopicRequest, workers: Workers | None, progress:
         fitted, names = keep(store, fitted, method, corpus.settings)
         assign_waiting(store, progress, is_new=False)  # what the filters left out is no sign of growth
         keep_text_settings(store, corpus.settings)  # last, since it may leave the indexed text out of date
+        if not request.save:
+            progress.note("The store had no topics, so it keeps these, and this run's options for later ones.")
     else:
         names = name_topics(fitted.model, fitted.articles)
         progress.note("The store's own topics are unchanged; --save would make them these.")
@@ -105,4 +107,4 @@ def _kept_run(store: Store, request: TopicRequest) -> TopicRun:
         )
     assert fit is not None
     candidates = tuple(Candidate(*each) for each in fit.candidates)
-    return replace(run, candidates=candidates, seed=fit.method["seed"], saved=True)
+    return replace(run, candidates=candidates, method=Method(**fit.method), saved=True)

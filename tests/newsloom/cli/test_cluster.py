@@ -60,6 +60,16 @@ def test_the_dumps_carry_terms_and_members(cli, corpus):
         assert topic["label"] in outcome.out
 
 
+def test_the_json_dump_says_how_to_repeat_the_run(cli, corpus):
+    Path("stop.txt").write_text("足球\n", encoding="utf-8")
+    cli("import", corpus)
+    first = cli("cluster", "-k", 3, "--seed", 7, "--stop-words", "stop.txt")
+    assert "keeps these, and this run's options" in first.err
+    cli("cluster", "--report", "kept.json")
+    dump = json.loads(Path("kept.json").read_bytes())
+    assert (dump["seed"], dump["method"]["k"], dump["text"]["stop_words"]) == (7, 3, ["足球"])
+
+
 def test_a_title_cannot_command_the_terminal(cli):
     corpus = write(replace(each, title="\x1b[2J\n[bold]" + each.title) for each in planted_articles(9))
     outcome = cli("cluster", corpus, "-k", 3, "--report", "topics.txt")
@@ -81,7 +91,8 @@ def test_a_folder_of_vectors_gives_what_its_files_do(cli, rows, corpus):
 
 def test_a_dask_cluster_gives_what_this_machine_does(rows, corpus, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr("newsloom.jobs.corpus.files.SHORT_JOB_ROWS", 10)
+    for module in ("files", "sizing"):
+        monkeypatch.setattr(f"newsloom.jobs.corpus.{module}.SHORT_JOB_ROWS", 10)
     with distributed.LocalCluster(
         n_workers=2, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
