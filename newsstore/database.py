@@ -21,7 +21,8 @@ _MENDS = {
     "malformed": "Restore it from a backup.",
     "too many|slots": "Stop some of the server's clients, or raise its max_connections.",
     "closed the connection|terminating|system is": "Nothing stored was lost. Run again once the server is back.",
-    "database +does not exist": "Create it with createdb, or check --db and NEWSLOOM_DB.",
+    "database +does not exist": "Create it with createdb, or check its name.",
+    "permission denied": "Connect as the database's owner, or have the owner grant that right.",
 }
 
 
@@ -105,6 +106,7 @@ class Store:
                 raise absent
             self.location.parent.mkdir(parents=True, exist_ok=True)
         with self.reading() as db:
+            engines.check_encoding(db, str(self))
             revision = migrations.revision_of(db, str(self))
         if revision == migrations.HEAD:
             return

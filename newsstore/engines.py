@@ -32,6 +32,15 @@ def begin(db: Connection, *, writing: bool) -> None:
         db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
 
+def check_encoding(db: Connection, name: str) -> None:
+    """Refuse a PostgreSQL database that could not hold every text, or would cut a character in two."""
+    if db.dialect.name != "sqlite" and (encoding := db.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+        raise StoreError(
+            f"{name} has the encoding {encoding}, and a store needs UTF8. "
+            "Create one with `createdb --encoding UTF8 --locale C --template template0`."
+        )
+
+
 def lay_out(connection: sqlite3.Connection) -> None:
     """Settle what a SQLite file must be given before its first table.
 
@@ -93,7 +102,8 @@ def _postgresql(url: str) -> Engine:
     try:
         return create_engine(
             _parse(url).set(drivername="postgresql+psycopg"),
-            connect_args={"connect_timeout": CONNECT_WAIT_SECONDS},
+            connect_args={"connect_timeout": CONNECT_WAIT_SECONDS, "client_encoding": "utf8"},
+            max_overflow=-1,  # our threads bound the number, and a few slow requests must not starve the others
             pool_pre_ping=True,
             hide_parameters=True,
         )

@@ -41,7 +41,9 @@ def _read(db: Connection, shown: str, name: str, options: ReadOptions, log: Read
     inspector = inspect(db)
     if not inspector.has_table(bare, schema or None):
         others = listed(inspector.get_table_names() + inspector.get_view_names())
-        raise StoreError(f"{shown} has no table {name!r}; it has {others}. Name one with --table.")
+        raise StoreError(
+            f"{shown} has no table {name!r}; it has {others}. Name one with --table, or give a store with --db."
+        )
     query = select(text("*")).select_from(table(bare, schema=schema or None))
     rows = db.execute(query.execution_options(yield_per=FRAME_ROWS))
     return events_from_rows(f"The table {name}", list(rows.keys()), rows.partitions(), options, log)

@@ -5,10 +5,11 @@ import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import date
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from newsstore import Article, Store, StoreError, articles, engines, events, migrations, saving
@@ -159,3 +160,24 @@ def test_a_password_is_never_printed(cli, postgresql, url):
 def test_a_database_that_was_never_created_is_not_judged_by_its_name(postgresql_url):
     with pytest.raises(StoreError, match="Create it with createdb"):
         Store.open(f"{postgresql_url}_fulltext", create=True)
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_that_cannot_hold_chinese_is_refused(postgresql, encoding):
+    with psycopg.connect(f"{postgresql}/postgres", autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {encoding} ENCODING '{encoding}' TEMPLATE template0")
+    with pytest.raises(StoreError, match=f"has the encoding {encoding}, and a store needs UTF8"):
+        Store.open(f"{postgresql}/{encoding.lower()}", create=True)
+
+
+def test_a_user_who_may_not_create_tables_is_told_to_ask_the_owner(postgresql_url):
+    with psycopg.connect(postgresql_url) as db:
+        db.execute("CREATE ROLE guest LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    with pytest.raises(StoreError, match="Connect as the database's owner"):
+        Store.open(postgresql_url.replace("newsloom@", "guest@"), create=True)
+
+
+def test_many_open_transactions_keep_no_other_waiting(any_store):
+    with ExitStack() as transactions:
+        held = [transactions.enter_context(any_store.reading()) for _ in range(20)]
+        assert [db.exec_driver_sql("SELECT 1").scalar() for db in held] == [1] * 20
