@@ -10,7 +10,8 @@ from sqlalchemy import Connection, Integer, Row, Select, Text, bindparam, exists
 
 from newsstore import bulk
 from newsstore.articles import where
-from newsstore.schema.articles import aliases, articles, removed
+from newsstore.saving import revision
+from newsstore.schema.articles import aliases, articles
 from newsstore.schema.events import NO_TIME, events
 from newsstore.schema.topics import topics
 from newsstore.selection import Selection
@@ -131,9 +132,9 @@ def topic_ids(db: Connection) -> list[int]:
 
 
 def tallies(db: Connection) -> tuple[int, int, int]:
-    """The last article's number, and the counts of aliases and removed names. They change when names do."""
-    aliased, gone = (db.execute(select(func.count()).select_from(table)).scalar_one() for table in (aliases, removed))
-    return db.scalar(select(func.max(articles.c.number))) or 0, aliased, gone
+    """The last article's number, the count of aliases, and the revision. They are all 0 until there is an article."""
+    aliased = db.execute(select(func.count()).select_from(aliases)).scalar_one()
+    return db.scalar(select(func.max(articles.c.number))) or 0, aliased, revision(db)
 
 
 def _timed(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, select
 
-from newsstore import bulk, reprints, terms
+from newsstore import bulk, reprints, settings, terms
 from newsstore.errors import ConflictError
 from newsstore.identity import content_id, url_id
 from newsstore.records import Article, best_time
 from newsstore.schema.articles import aliases, articles, removed
 from newsstore.selection import unix_seconds, wall_seconds
+
+_REVISION = "revision of the articles"
 
 
 @dataclass(slots=True)
@@ -88,6 +90,8 @@ def save(db: Connection, new: Iterable[Article], *, update: bool = False, on_con
                     _merge(db, batch[position], rows[position], known, update, saved)
                 except ConflictError as conflict:
                     on_conflict(batch[position], conflict)
+    if saved.updated or saved.amended:
+        _revise(db)
     return saved
 
 
@@ -95,11 +99,22 @@ def remove(db: Connection, condition: ColumnElement[bool]) -> int:
     """Delete articles with all that derives from them, and remember their names so that no crawl brings them back."""
     for names in bulk.batches(db.execute(select(articles.c.id, articles.c.url_id).where(condition)).all()):
         bulk.insert_new(db, removed, [{"id": id} for pair in names for id in pair if id])
-    return db.execute(delete(articles).where(condition)).rowcount
+    if count := db.execute(delete(articles).where(condition)).rowcount:
+        _revise(db)
+    return count
 
 
 def withdraw(db: Connection, number: int) -> None:
     remove(db, articles.c.number == number)
+
+
+def revision(db: Connection) -> int:
+    """A number that rises whenever a stored article is edited or removed, so that whoever holds copies can tell."""
+    return settings.get(db, _REVISION) or 0
+
+
+def _revise(db: Connection) -> None:
+    settings.put(db, _REVISION, revision(db) + 1)
 
 
 class _Known:

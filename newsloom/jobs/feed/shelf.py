@@ -79,17 +79,17 @@ class Shelf:
     def refresh(self, db: Connection, now: float) -> bool:
         """Take what has changed in the store, and say whether items that named no article may now name one.
 
-        Regrouping shows among the fresh articles, so only then, or after a removal, are all articles read again.
+        Regrouping shows among the fresh articles, so only then, or after an edit or a removal, are all read again.
         """
-        before, self._tallies = self._tallies, feed.tallies(db)
-        if renamed := before != self._tallies:
+        tallies = feed.tallies(db)
+        if renamed := tallies != self._tallies:
             self._pools.clear()
             self._ids = {item: id for item, id in self._ids.items() if id is not None}
         fresh = [self._memory.catalogue.ids[article] for article in self.fresh(db, now, None, None)]
         digest = feed.digest(db, self._held(fresh))
-        if (digest != self._digest and self.update(db, fresh)) or before[-1] != self._tallies[-1]:
+        if (digest != self._digest and self.update(db, fresh)) or tallies[-1] != self._tallies[-1]:
             self.update(db, self.rows)
-        self._digest = digest
+        self._tallies, self._digest = tallies, digest  # last, so that a refresh which fails is made again
         return renamed
 
     def _held(self, ids: Iterable[str]) -> dict[int, feed.AnyRow]:

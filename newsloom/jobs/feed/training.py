@@ -20,7 +20,7 @@ from recommend.feed.wording import LEAD
 
 LEARNT_FROM = RECENT + CROWD_MOST  # events: the examples, and the crowd before the first of them
 MOST_UNCLICKED = 20_000  # articles of the log's time that nobody clicked, from which the blend learns of debuts
-WORTH_TELLING = 5_000  # events; from here learning takes seconds, so it is announced even where no bar is shown
+LONG_LOG = 5_000  # events; from here learning changes lists much, and takes long enough to be announced
 STALE_SHARE, STALE_EVENTS = 0.2, RECENT  # weights are learnt again once the log has grown by either
 
 # Weights saved for other features than these would be misread.
@@ -46,7 +46,8 @@ def learn_weights(
 ) -> bool:
     """Learn and save the weights if there are none or they are stale, and say whether it did.
 
-    Weights younger than `rest` seconds are left alone, so that restarting a server does not change its lists.
+    Weights younger than `rest` seconds are left alone, so that restarting a server does not change its lists, unless
+    they have never seen most of a long log, or any topics.
     """
     with store.reading() as db:
         basis = {"events": events.last_number(db), "topics": feed.topic_ids(db), "time": time.time()}
@@ -55,7 +56,7 @@ def learn_weights(
             return False
         log, listings = _log(db, events.frame(db, since=feed.time_of_nth_last(db, time.time(), LEARNT_FROM)))
     log = log.drop_nulls("time")
-    if len(log) >= WORTH_TELLING:
+    if len(log) >= LONG_LOG:
         progress.note(f"Learning the feed's weights from {len(log):,} events; later runs reuse them.")
     with progress.stage("Learning the feed's weights", total=min(EXAMPLES, len(log))) as advance:
         weights = NewsFeed(model).fit(log, listings, advance=advance).weights
@@ -90,6 +91,9 @@ def _log(db: Connection, log: pl.DataFrame, *, keep_strays: bool = False) -> tup
 
 
 def _is_stale(saved: dict[str, Any], basis: dict[str, Any], rest: float) -> bool:
+    seen = saved["events"] if saved["topics"] or not basis["topics"] else 0
+    if basis["events"] >= max(2 * seen, LONG_LOG):
+        return True
     grown = basis["events"] - saved["events"] > min(STALE_SHARE * saved["events"], STALE_EVENTS)
     return bool((grown or basis["topics"] != saved["topics"]) and abs(basis["time"] - saved["time"]) >= rest)
 

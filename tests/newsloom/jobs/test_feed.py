@@ -7,7 +7,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from newsloom.jobs.feed import LiveFeed, learn_weights, store_log, view
+from newsloom.jobs.feed import LiveFeed, learn_weights, shelf, store_log, training, view
 from newsstore import Article, Event, articles, events, saving
 from newsstore import feed as stored_feed
 from newsstore.schema.reprints import reprints
@@ -186,6 +186,44 @@ def test_weights_are_learnt_when_missing_or_stale_and_then_picked_up(store):
     assert learn_weights(store)
     feed.refresh()
     assert built_in != lists(feed) == lists(LiveFeed(store))
+
+
+def test_weights_that_never_saw_the_log_or_the_topics_get_no_rest(store, monkeypatch):
+    monkeypatch.setattr(training, "LONG_LOG", 100)
+    publish(store)
+    assert learn_weights(store)
+    click(store, fans(20))
+    assert [learn_weights(store, rest=3_600) for _ in range(2)] == [True, False]
+    for topic, is_learnt in ((1, True), (2, False)):
+        with store.writing() as db:
+            db.execute(topics.insert().values(id=topic, label="sport", terms=[]))
+        assert learn_weights(store, rest=3_600) == is_learnt
+
+
+def test_an_article_that_is_withdrawn_a_second_time_leaves_the_reasons(any_store):
+    publish(any_store, article("next", "tennis"), article("read", "libel"), article("last", "budget"))
+    withdraw(any_store, "read")
+    publish(any_store, article("read", "libel"), article("later", "weather"))
+    click(any_store, [("other", "read", 1), ("other", "next", 2), ("me", "read", 3)])
+    feed = LiveFeed(any_store)
+    assert "libel" in feed.recommend("me", at=NOW)[0].reason
+    withdraw(any_store, "read")
+    feed.refresh()
+    assert {each.because for each in feed.recommend("me", at=NOW)} == {None}
+
+
+def test_edits_to_articles_older_than_the_fresh_ones_are_followed(store, monkeypatch):
+    monkeypatch.setattr(shelf, "FRESH", 1)
+    publish(store, article("filler", "budget", START - 3))
+    publish(store, article("read", "typo", START - 2), article("old", "tax", START - 1), article("next", "tennis"))
+    click(store, [("other", "read", 1), ("other", "next", 2), ("me", "read", 3), ("third", "filler", 4)])
+    feed = LiveFeed(store, "covisitation")
+    assert feed.recommend("me", at=NOW, section="moved") == []
+    moved = replace(article("old", "tax", START - 1), section="moved")
+    publish(store, article("read", "mended", START - 2), moved, update=True)
+    feed.refresh()
+    assert feed.recommend("me", at=NOW)[0].because == "mended"
+    assert items(feed.recommend("me", at=NOW, section="moved")) == ["old"]
 
 
 @pytest.mark.parametrize(("limit", "value"), [("GROWTH", 20), ("MOST_LATER", 4)])
