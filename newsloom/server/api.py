@@ -12,7 +12,7 @@ from newsloom.jobs.stories import stored as stories
 from newsloom.jobs.stories.results import Granularity, Story, StoryPage
 from newsloom.server import limits
 from newsloom.server.answers import FeedEntry, Found, PlacedArticle, Refusal, Stored, Topic
-from newsloom.server.limits import Id, Limit, Line, Number, Offset, Time, Words
+from newsloom.server.limits import Id, Limit, Line, Number, Offset, Time, Until, Words
 from newsloom.server.newsroom import Room
 from newsloom.server.requests import PostedArticle, PostedEvent
 from newsstore import Selection, topics
@@ -95,7 +95,7 @@ def find(
     room: Room,
     q: Words,
     since: Time | None = None,
-    until: Time | None = None,
+    until: Until | None = None,
     site: Line | None = None,
     limit: Limit = 20,
     offset: Offset = 0,

@@ -14,7 +14,8 @@ from newsloom.server.access import Access
 from newsloom.server.failures import answer_failures
 from newsloom.server.guard import Guard
 from newsloom.server.newsroom import Newsroom
-from newsstore import Store, StoreError
+from newsloom.server.upkeep import forgiving
+from newsstore import Store
 
 REFRESH_SECONDS = 1.0  # how soon the feed offers what another process has stored
 
@@ -49,12 +50,10 @@ def create_app(store: Store, access: Access, progress: Progress = SILENT) -> Fas
 @asynccontextmanager
 async def _refreshing(app: FastAPI) -> AsyncIterator[None]:
     async def refresh_forever() -> None:
+        refresh = forgiving("Refreshing the feed", app.state.newsroom.feed.refresh, app.state.progress)
         while True:
             await asyncio.sleep(REFRESH_SECONDS)
-            try:
-                await asyncio.to_thread(app.state.newsroom.feed.refresh)
-            except StoreError as error:
-                app.state.progress.note(str(error))
+            await asyncio.to_thread(refresh)
 
     refreshing = asyncio.create_task(refresh_forever())
     yield

@@ -25,6 +25,9 @@ def answer_failures(app: FastAPI) -> None:
         if isinstance(error.body, bytes):  # FastAPI parses only what is declared to be JSON
             detail = "The body is not declared as JSON. Send it with `Content-Type: application/json`."
             return _answer(request, HTTPStatus.UNSUPPORTED_MEDIA_TYPE, detail)
+        if (first := error.errors()[0])["type"] == "json_invalid":
+            detail = f"The body is not JSON at character {first['loc'][1]}: {first['ctx']['error']}."
+            return _answer(request, HTTPStatus.UNPROCESSABLE_ENTITY, detail)
         # FastAPI's own answer repeats the input, which may be huge, or not even JSON (NaN, half a surrogate pair).
         problems = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:PROBLEMS_NAMED]]
         return _answer(request, HTTPStatus.UNPROCESSABLE_ENTITY, "; ".join(problems).encode(errors="replace").decode())

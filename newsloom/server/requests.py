@@ -1,18 +1,15 @@
 """What the API takes."""
 
-import re
 from datetime import date
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from newsloom.server.limits import Id, Line, Text, Time
+from newsloom.server.limits import Id, Line, Text, Time, as_day
 from newsstore import Article, Event
 from newsstore.identity import content_id, site_of, url_id
 from newsstore.records import LARGEST_RATING, EventKind
 from newsstore.selection import unix_seconds
-
-_BARE_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{8}")  # 20240513 is a day, not a second of 1970
 
 
 class _Posted(BaseModel):
@@ -47,7 +44,7 @@ class PostedArticle(_Posted):
     url: Line | None = None
     title: Line = ""
     text: Text = ""
-    published: Time | Annotated[date, Field(strict=True)] | None = None
+    published: Annotated[date, Field(strict=True)] | Time | None = Field(None, union_mode="left_to_right")
     site: Line | None = Field(None, description="By default the URL's host.")
     section: Line | None = None
     source: Line | None = None
@@ -58,7 +55,7 @@ class PostedArticle(_Posted):
     @field_validator("published", mode="before")
     @classmethod
     def _a_bare_date_stays_one(cls, given: object) -> object:
-        return date.fromisoformat(str(given)) if _BARE_DATE.fullmatch(str(given)) else given
+        return as_day(given) or given
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:

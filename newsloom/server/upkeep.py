@@ -56,14 +56,25 @@ def _pause_after_regrouping(took: float) -> float:
 
 
 def _repeat(chore: Chore, store: Store, progress: Progress, pause_after: Callable[[float], float]) -> None:
-    last_problem = None
+    attempt = forgiving("Updating the store", lambda: chore(store, progress), progress)
     while True:
         started = time.monotonic()
+        attempt()
+        time.sleep(max(0, pause_after(time.monotonic() - started)))
+
+
+def forgiving(doing: str, work: Callable[[], object], progress: Progress) -> Callable[[], None]:
+    """Work for a loop that must outlive any failure of it, which is noted and not raised."""
+    last_problem = None
+
+    def attempt() -> None:
+        nonlocal last_problem
         try:
-            chore(store, progress)
+            work()
             last_problem = None
         except Exception as error:  # whatever went wrong this time, tomorrow's news should still come
             if str(error) != last_problem:  # a lasting fault must not fill the log
-                progress.note(f"Updating the store failed, and will be tried again: {error}")
+                progress.note(f"{doing} failed, and will be tried again: {error}")
             last_problem = str(error)
-        time.sleep(max(0, pause_after(time.monotonic() - started)))
+
+    return attempt

@@ -1,11 +1,15 @@
 import json
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
 import pytest
 
+from newsloom.jobs.feed import LiveFeed
+from newsloom.jobs.index import index
 from newsloom.jobs.regroup import regroup
+from newsloom.server import app
 from newsstore import Event, events
 
 TYPHOON = "weather/10003"
@@ -122,6 +126,40 @@ def test_eight_digits_are_a_day_and_ten_are_unix_seconds(client):
     for given, kept in ((20240513, "2024-05-13"), ("20240513", "2024-05-13"), (10**9, "2001-09-09T01:46:40Z")):
         client.post("/api/articles", json=[{"id": "a", "title": "地铁", "published": given}]).raise_for_status()
         assert client.get("/api/articles/a").json()["published"] == kept
+
+
+def test_a_bare_date_is_a_day_for_events_and_feeds_too(serving, store):
+    with serving(store) as client:
+        client.post("/api/events", json=[{"user": "u", "item": "a", "time": 20010909}]).raise_for_status()
+        assert [event.time for event in stored(store, "u")] == [10**9 - 6_400]
+        assert [len(client.get(f"/api/users/v/feed?at={day}").json()) for day in (20010908, 20010910)] == [0, 1]
+
+
+def test_a_search_until_a_date_includes_that_day(serving, store):
+    with serving(store) as client:
+        posted = [{"id": day, "title": f"地铁 {day}", "published": f"2024-05-{day}T18:00"} for day in (12, 13, 14)]
+        client.post("/api/articles", json=posted).raise_for_status()
+        index(store)
+        found = client.get("/api/search", params={"q": "地铁", "since": "2024-05-13", "until": "2024-05-13"})
+        assert [hit["id"] for hit in found.json()] == ["13"]
+
+
+def test_broken_json_is_refused_with_the_place_of_its_fault(client):
+    answer = client.post("/api/events", content='[{"user" 17}]', headers={"content-type": "application/json"})
+    assert answer.json()["detail"] == "The body is not JSON at character 9: Expecting ':' delimiter."
+
+
+def test_the_feed_goes_on_being_refreshed_after_a_failure(serving, store, monkeypatch):
+    attempts = threading.Semaphore(0)
+
+    def fail(feed):
+        attempts.release()
+        raise MemoryError
+
+    monkeypatch.setattr(app, "REFRESH_SECONDS", 0.01)
+    monkeypatch.setattr(LiveFeed, "refresh", fail)
+    with serving(store):
+        assert all(attempts.acquire(timeout=60) for _ in range(2))
 
 
 def test_no_search_is_a_syntax_error(client):
