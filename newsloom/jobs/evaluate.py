@@ -38,6 +38,7 @@ def _replay(log: Log, trial: Trial, progress: Progress) -> pl.DataFrame:
     from recommend.feed.replay import compare
 
     models = make_models(trial.names or [FEED, default_model(log.events, trial.options)], trial.options, trial.seed)
+    log.tell_of_gaps(models, progress)
     with progress.stage("Replaying the clicks", total=len(models) + 1) as advance:
         return compare(
             log.events,

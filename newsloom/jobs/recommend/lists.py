@@ -61,6 +61,7 @@ def _fit(log: Log, choice: Choice, workers: Workers, progress: Progress) -> List
     if supplied and name != "item-based":
         raise UsageError(f"The model {name} takes no similarities. Drop them, or use --model item-based.")
     model = make_models([name], choice.options, choice.seed)[name]
+    log.tell_of_gaps([name], progress)
     if log.store and name not in TABLE_MODELS:
         from newsloom.jobs.recommend.stored import StoredFeed
 

@@ -1,5 +1,6 @@
 """Where events and their articles come from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,13 @@ from newsstore.files.options import DEFAULTS, ReadOptions
 
 ARTICLE_COLUMNS = ("id", "title", "text", "url", "site", "section", "published")
 
+# The models that can't tell articles apart without one of some columns, and how to come by those.
+_NEEDS = {
+    "text": (("title", "text"), "Give articles with titles, by --articles or in the store."),
+    "story-heat": (("story",), "Use a store, and run `newsloom stories` first."),
+    **dict.fromkeys(("interests", "bilinear"), (("topic",), "Use a store, and run `newsloom cluster` first.")),
+}
+
 
 @dataclass(frozen=True)
 class Log:
@@ -21,6 +29,14 @@ class Log:
     events: pl.DataFrame
     articles: pl.DataFrame | None = None
     store: Path | str | None = None  # where both came from, if from a store
+
+    def tell_of_gaps(self, models: Iterable[str], progress: Progress) -> None:
+        """Such a model still gives lists, by what breaks its ties, and those would pass for its own."""
+        known = {column.name for column in (() if self.articles is None else self.articles) if column.count()}
+        for model in filter(_NEEDS.__contains__, models):
+            columns, mend = _NEEDS[model]
+            if known.isdisjoint(columns):
+                progress.note(f"No article has a {columns[0]}, so the model {model} only follows the crowd. {mend}")
 
 
 @dataclass(frozen=True)

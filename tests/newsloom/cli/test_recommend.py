@@ -150,3 +150,10 @@ def test_evaluate_replays_clicks_with_times(rows, clicks):
     figures = rows(clicks, "--model", "covisitation", "--model", "ease", command="evaluate").filter(readers="all")
     assert figures["model"].str.replace(" in .*", "").to_list() == ["covisitation", "ease", "most read"]
     assert {"ndcg", "ndcg_margin", "hit_rate", "mrr", "coverage"} <= set(figures.columns)
+
+
+@pytest.mark.parametrize("command", [("evaluate",), ("recommend", "--user", READER)])
+def test_a_model_with_nothing_to_go_on_says_so(cli, clicks, titles, command):
+    assert "No article has a title" in cli(*command, clicks, "--model", "text").err
+    assert "No article has" not in cli(*command, clicks, "--model", "text", "--articles", titles).err
+    assert "No article has a topic" in cli(*command, clicks, "--model", "interests", "--articles", titles).err
