@@ -10,10 +10,10 @@ LARGEST = 1e15  # of ratings and similarities: above any count of plays or sum o
 
 
 def check_numbers(least: float = -math.inf, **options: float | None) -> None:
-    """Refuse an option that is not finite, or is too small to mean anything."""
+    """Refuse an option that could overflow, or is too small to mean anything."""
     for name, value in options.items():
-        if value is not None and not math.isfinite(value):
-            raise RecommendError(f"The option {name} is {value}. Give a finite number.")
+        if value is not None:
+            check_size(f"The option {name}", value)
         if value is not None and value < least:
             raise RecommendError(f"The option {name} is {value}. Give at least {least}.")
 
@@ -26,7 +26,7 @@ def check_counts(**options: int | None) -> None:
 
 
 def check_size(subject: str, value: float) -> None:
-    """Refuse a rating or similarity that is not finite, or so large that sums of its powers might not be."""
+    """Refuse a number that is not finite, or so large that sums of its powers might not be."""
     if not abs(value) <= LARGEST:
         raise RecommendError(f"{subject} is {value:g}. Give a finite number within ±{LARGEST:g}.")
 

@@ -20,10 +20,11 @@ def add_products(table: SparseRows, gram: NDArray[np.float32]) -> None:
 @compiled
 def _add_rows(items: Numbers, raters: SparseRows, table: SparseRows, gram: NDArray[np.float32]) -> None:
     for item in items:
-        row = gram[item]
+        row = np.zeros(table.width)  # summed in single precision, a million readers' products would drift
         for own in range(raters.starts[item], raters.starts[item + 1]):
             reader, value = raters.columns[own], np.float32(raters.values[own])
             cells = slice(table.starts[reader], table.starts[reader + 1])
             columns, values = table.columns[cells], table.values[cells]
             for cell in range(len(columns)):
                 row[columns[cell]] += value * values[cell]
+        gram[item] += row

@@ -153,3 +153,8 @@ def test_a_damaged_model_is_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:-40])
     with pytest.raises(RecommendError, match="not a saved model"):
         recommend.load(path)
+
+
+def test_a_ridge_that_would_overflow_is_refused():
+    with pytest.raises(RecommendError, match="option ridge is 1e"):
+        Ease(ridge=1e39)
