@@ -50,8 +50,11 @@ def learn(memory: Memory, model: str, neutral_rating: float, seed: int, advance:
         topics = largest_topics(memory.catalogue.facts["topic"])
         weights = replace(weights, topic_matrix=fit_topic_matrix(_relive(memory, weights, early), topics, rng))
         advance(len(early))
-    if model != BLEND:
-        return weights
+    return _blended(memory, weights, clicks, advance) if model == BLEND else weights
+
+
+def _blended(memory: Memory, weights: Weights, clicks: Clicks, advance: Callable[[int], None]) -> Weights:
+    """Fit the blends to the audition's clicks, and then to all of them with only the signals that passed it."""
     examples: dict[str, list[Example]] = {situation: [] for situation in Situation}
     workers = LocalWorkers(min(available_cores(), MOST_THREADS))
     for part in filter(len, (clicks[-AUDITION:], clicks[:-AUDITION])):

@@ -13,6 +13,7 @@ from recommend import NewsFeed, RecommendError
 from recommend.feed import learning
 from recommend.feed import model as model_module
 from recommend.feed.blend import MODELS
+from recommend.feed.memory import Memory
 from recommend.feed.signals import SIGNALS
 from recommend.feed.weights import Situation, Weights
 from tests.recommend.contract import Contract
@@ -263,3 +264,10 @@ def test_the_weights_are_the_same_on_any_number_of_threads(monkeypatch):
         assert sum(done) == len(events)
     assert learnt[0] == learnt[1]
     assert {"trending", "newest"} < set(learnt[0].blends[Situation.READING]) < set(SIGNALS)
+
+
+def test_what_one_thread_derives_is_hidden_from_another():
+    memory = Memory()
+    memory.derive("rarity", 1, lambda: "first")
+    memory.for_thread().derive("rarity", 2, lambda: "second")
+    assert memory.derive("rarity", 1, lambda: "worked out again") == "first"
