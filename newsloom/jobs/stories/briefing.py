@@ -32,7 +32,8 @@ class LastBrief:
 
 
 def make_brief(period: Period, watch: Sequence[str] = (), last: LastBrief | None = None) -> Brief:
-    watch = tuple(dict.fromkeys(filter(None, map(str.strip, watch))))
+    listed = re.split("[,，、]", ",".join(watch))  # a list that was typed as one word would match nothing
+    watch = tuple(dict.fromkeys(filter(None, map(str.strip, listed))))
     mentions = _mentions(period, watch)
     recent = [id for id in period.ranking if last and id > last.last_story]
     shortlist = list(dict.fromkeys([*period.ranking[:SHORTLIST], *recent[:SHORTLIST], *mentions]))

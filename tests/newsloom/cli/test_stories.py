@@ -111,6 +111,6 @@ def test_a_brief_says_to_what_it_was_narrowed_and_which_watch_words_are_absent(c
 
 
 def test_the_table_says_why_each_story_is_in_it(cli, source):
-    outcome = cli("stories", *source, "--watch", "华为", "--watch", "熊猫")
+    outcome = cli("stories", *source, "--watch", "华为，熊猫")
     assert [line.split()[5] for line in outcome.out.splitlines()[2:]] == ["华为", "top", "top"]
     assert "Nothing in this period mentions 熊猫." in outcome.err
