@@ -7,6 +7,7 @@ from recommend.feed.reasons import Cause, Reason
 from recommend.feed.request import Request
 from recommend.feed.signals.base import NOTHING, Feature, Signal
 from recommend.feed.signals.similar_readers import ANY_IN_COMMON, audience, overlaps
+from recommend.feed.signals.text import worded_like
 from recommend.feed.tally import Articles, Values, highest
 
 OPINIONS = 20  # the last of either kind
@@ -42,9 +43,13 @@ class Feedback(Signal):
         return measures
 
     def explain(self, article: int, measures: Values) -> Reason | None:
+        """Where there are titles to compare, a shared topic or audience is too little to name a liked article."""
         if measures[0] < ALIKE:
             return None
         alone, liked = np.array([article], np.int32), self.request.liked[:OPINIONS]
+        if self.request.catalogue.wording:
+            source = worded_like(self.request, article, liked)
+            return None if source is None else Reason(Cause.LIKED, source)
         likeness = self._in_content(alone, liked) + self._in_audience(alone, liked)
         return Reason(Cause.LIKED, int(liked[likeness.argmax()]))
 

@@ -12,6 +12,7 @@ from recommend.feed.catalogue import NO_GROUP
 from recommend.feed.reasons import Cause, Reason
 from recommend.feed.request import Request
 from recommend.feed.signals.base import Feature, Signal
+from recommend.feed.signals.text import worded_like
 from recommend.feed.tally import Articles, Values
 from recommend.feed.timelines import Clicks, after
 from textproc.compiling import compiled
@@ -43,9 +44,13 @@ class Interests(Signal):
         return _measure(request.crowd.clicks, fresh, history, request.facts["topic"], candidates)
 
     def explain(self, article: int, measures: Values) -> Reason | None:
+        """Topics are broad, so two articles of one may have nothing to do with each other. Only a like one is named."""
         topics, read = self.request.facts["topic"], self.request.read[:HISTORY]
         same = read[topics[read] == topics[article]]
-        return Reason(Cause.TOPIC, int(same[0])) if len(same) and topics[article] != NO_GROUP else None
+        if topics[article] == NO_GROUP or not len(same):
+            return None
+        example = worded_like(self.request, article, same)
+        return Reason(Cause.INTEREST if example is None else Cause.TOPIC, example)
 
 
 @compiled

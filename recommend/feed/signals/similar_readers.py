@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from recommend.feed.clicks import Crowd
+from recommend.feed.clicks import Crowd, latest_on
 from recommend.feed.reasons import Cause, Reason
 from recommend.feed.request import Request
 from recommend.feed.signals.base import Feature, Signal
@@ -19,6 +19,7 @@ AUDIENCE = 150  # a candidate's last readers; more measure taste better, at a co
 SCANNED = 1_000  # the last clicks, among which nominees are sought
 FADE = 0.997  # from one of those clicks to the one before
 NOMINEES = 20
+WITNESSES = 20  # readers of an article whose clicks choose the one that its reason names; more are slower
 
 # A row for every reader: what they share with this one, by rarity and by recency, and the length of their history.
 Overlaps: TypeAlias = NDArray[np.float32]
@@ -54,7 +55,9 @@ class SimilarReaders(Signal):
         return np.hstack([self._tally.of(candidates), audience(self.request.crowd, self._overlaps, candidates)])
 
     def explain(self, article: int, measures: Values) -> Reason | None:
-        return Reason(Cause.SIMILAR_READERS) if measures[0] or measures[1] else None
+        read = self.request.read[:HISTORY]
+        votes = _in_common(self.request.crowd, self._overlaps, read, article)
+        return Reason(Cause.READ_TOGETHER, int(read[votes.argmax()])) if votes.any() else None
 
 
 @compiled
@@ -63,7 +66,7 @@ def overlaps(crowd: Crowd, articles: Articles, reader: int) -> Overlaps:
     shared = np.zeros((len(crowd.by_reader.spans), 4), np.float32)
     for back, article in enumerate(articles):
         start, end = between(crowd.by_article, article, crowd.since, crowd.at)
-        rarity, recency = np.float32((end - start + 5) ** -0.5), np.float32(1 / (back + 1))
+        rarity, recency = np.float32(_rarity(end - start)), np.float32(1 / (back + 1))
         for click in crowd.by_article.pool[max(start, end - MOST_SHARED) : end]:
             if click["reader"] != reader:
                 shared[click["reader"], RARE] += rarity
@@ -95,6 +98,29 @@ def audience(crowd: Crowd, shared: Overlaps, articles: Articles) -> Values:
         for column, total in enumerate((rare, share, recent, cosine, squared, sharing, appetite)):
             measures[row, column] = total / (end - start + 2)  # a reader or two prove little
     return measures
+
+
+@compiled
+def _rarity(readers: int) -> float:
+    return float((readers + 5) ** -0.5)
+
+
+@compiled
+def _in_common(crowd: Crowd, shared: Overlaps, read: Articles, article: int) -> Values:
+    """How far each of the reader's articles ties them to an article's last readers. A rare one counts for more."""
+    times_read, witnesses = np.zeros(len(crowd.by_article.spans), np.uint8), 0
+    for click in latest_on(crowd, article, SCANNED):
+        if shared[click["reader"], RARE] and witnesses < WITNESSES:
+            witnesses += 1
+            first, last = between(crowd.by_reader, click["reader"], crowd.since, crowd.at)
+            for theirs in crowd.by_reader.pool[first:last]:
+                times_read[theirs["article"]] += 1
+    votes = np.zeros(len(read))
+    for place, source in enumerate(read):
+        if times_read[source]:
+            start, end = between(crowd.by_article, source, crowd.since, crowd.at)
+            votes[place] = times_read[source] * _rarity(end - start)
+    return votes
 
 
 @compiled

@@ -13,6 +13,7 @@ from recommend.rows import Numbers
 
 HISTORY = 50
 NOMINEES = 20
+WIDE = 2  # other articles on a story, from which a reason may call its coverage wide
 
 
 class StoryHeat(Signal):
@@ -45,7 +46,7 @@ class StoryHeat(Signal):
         if followed:
             read = self.request.read
             return Reason(Cause.FOLLOW_UP, int(read[(self._story_of[read] == self._story_of[article]).argmax()]))
-        return Reason(Cause.STORY) if others else None
+        return Reason(Cause.STORY) if others >= WIDE else None
 
 
 @lru_cache(maxsize=16)  # the fresh articles change far less often than lists are asked for

@@ -29,10 +29,17 @@ class Text(Signal):
         return np.column_stack([self.similarity(candidates), self.similarity(candidates, depth=1)])
 
     def explain(self, article: int, measures: Values) -> Reason | None:
-        request = self.request
-        source, cosine = request.catalogue.wording.closest(article, request.read[:HISTORY], request.rarity)
-        return Reason(Cause.TEXT, source) if cosine >= SIMILAR else None
+        source = worded_like(self.request, article, self.request.read[:HISTORY])
+        return None if source is None else Reason(Cause.TEXT, source)
 
     def similarity(self, articles: Articles, depth: int = HISTORY) -> Values:
         request = self.request
         return request.catalogue.wording.similarity(request.read[:depth], STRENGTHS, articles, request.rarity)
+
+
+def worded_like(request: Request, article: int, others: Articles) -> int | None:
+    """The one of `others` that is most like an article, if a reader who saw both would agree that they are alike."""
+    if not request.catalogue.wording:
+        return None
+    closest, cosine = request.catalogue.wording.closest(article, others, request.rarity)
+    return closest if cosine >= SIMILAR else None

@@ -105,3 +105,49 @@ def test_a_reason_names_the_evidence_that_there_is():
         "alike": "Similar to “volcano erupts in Iceland”",
         "hot": "Popular right now",
     }
+
+
+def test_like_minded_readers_are_explained_by_the_telling_article_and_not_by_one_that_everybody_read():
+    rows = [(user, "front page", 0) for user in range(50)] + [
+        ("me", "niche", 1),
+        ("me", "front page", 2),
+        (49, "other", 2),
+    ]
+    rows += [(user, item, 3) for user in range(3) for item in ("niche", "find")]
+    assert watching(rows, "similar-readers").recommend("me")[0][::2] == ("find", "Readers of niche also read this")
+
+
+def one_broad_topic():
+    titles = {"read": "volcano erupts", "last": "tennis final", "alike": "volcano calms", "stray": "budget passes"}
+    titles |= {word: word for word in ("chips", "metro", "floods")}
+    return pl.DataFrame({"id": list(titles), "title": list(titles.values()), "topic": [0, 0, 0, 0, 1, 2, 3]})
+
+
+def test_a_topic_is_illustrated_only_by_an_article_that_is_like_the_suggestion():
+    feed = watching([("me", "read", 0), ("me", "last", 1)], "interests", one_broad_topic())
+    assert {item: reason for item, _, reason in feed.recommend("me") if item in ("alike", "stray")} == {
+        "alike": "On a topic that you follow, like “volcano erupts”",
+        "stray": "On a topic that you read about",
+    }
+
+
+def test_a_liked_article_is_named_only_for_one_that_is_like_it():
+    feed = watching([], articles=one_broad_topic())
+    feed.observe("me", "read", NOW, kind="like")
+    reasons = {item: reason for item, _, reason in feed.recommend("me")}
+    assert {item for item, reason in reasons.items() if "volcano erupts" in reason} == {"alike"}
+
+
+def test_two_reports_are_not_wide_coverage():
+    feed = watching([], "story-heat", pl.DataFrame({"id": range(9), "story": [0, 0, 0, 1, 1, 2, 3, 4, 5]}))
+    assert {item // 3 for item, _, reason in feed.recommend("me") if "wide coverage" in reason} == {0}
+
+
+def test_an_article_that_is_reworded_between_two_lists_is_ranked_by_its_new_words():
+    reworded = pl.DataFrame({"id": ["sport0", "money0"], "title": ["volcano erupts", "volcano calms"]})
+    asked, unasked = (watching([("me", "sport0", 0)], articles=newsroom(topics=False)) for _ in range(2))
+    asked.recommend("me")
+    for feed in (asked, unasked):
+        feed.add_articles(reworded)
+    assert asked.recommend("me") == unasked.recommend("me")
+    assert asked.recommend("me")[0].item == "money0"
