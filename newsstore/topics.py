@@ -16,6 +16,8 @@ from newsstore.schema.topics import article_topics, topic_fit, topics
 
 Terms = Sequence[tuple[str, float]]  # with their weights, the most distinctive first
 
+SHOWCASE_POOL = 30  # a topic's newest articles; among more, those shown are more typical and less new
+
 _placed = article_topics.c
 _is_original = ~exists().where(reprints.c.number == _placed.number)
 
@@ -65,10 +67,13 @@ def get(db: Connection, topic: int) -> StoredTopic | None:
 
 def members(db: Connection, topic: int, limit: int, offset: int = 0) -> list[Article]:
     """A topic's articles, the newest first."""
-    query = select(_placed.number).where(_placed.topic == topic, _is_original)
-    numbers = db.scalars(query.order_by(_placed.time.desc(), _placed.number.desc()).limit(limit).offset(offset)).all()
-    found = by_numbers(db, numbers)
-    return [found[number] for number in numbers]
+    return _in_order(db, db.scalars(_newest(topic).limit(limit).offset(offset)).all())
+
+
+def showcase(db: Connection, topic: int, limit: int) -> list[Article]:
+    """The most typical of a topic's new articles. The very newest may belong to it only for want of a better one."""
+    pool = db.execute(_newest(topic).limit(SHOWCASE_POOL)).all()
+    return _in_order(db, [row.number for row in sorted(pool, key=lambda row: -(row.similarity or 0))[:limit]])
 
 
 def with_topic(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
@@ -134,6 +139,16 @@ def place(db: Connection, placed: Iterable[Placement], *, is_new: bool) -> None:
         rows = [(*by_number[number], content_id, time, is_new) for number, content_id, time in present]
         db.execute(delete(article_topics).where(_placed.number.in_(by_number)))
         bulk.insert(db, article_topics, (*Placement._fields, "content_id", "time", "is_new"), rows)
+
+
+def _newest(topic: int) -> Select[*tuple[Any, ...]]:
+    query = select(_placed.number, _placed.similarity).where(_placed.topic == topic, _is_original)
+    return query.order_by(_placed.time.desc(), _placed.number.desc())
+
+
+def _in_order(db: Connection, numbers: Sequence[int]) -> list[Article]:
+    found = by_numbers(db, numbers)
+    return [found[number] for number in numbers]
 
 
 def _topics(db: Connection, only: int | None = None) -> list[StoredTopic]:

@@ -94,7 +94,7 @@ def topic_list(room: Room, visit: Visiting, offset: Offset = 0) -> Response:
     if _is_empty(room):
         return visit.page("welcome.html")
     with room.store.reading() as db:
-        shown = [(each, topics.members(db, each.id, TOPIC_HEADLINES)) for each in topics.page(db, PAGE_LENGTH, offset)]
+        shown = [(each, topics.showcase(db, each.id, TOPIC_HEADLINES)) for each in topics.page(db, PAGE_LENGTH, offset)]
     return visit.page("topic_list.html", topics=shown, offset=offset)
 
 
@@ -116,8 +116,10 @@ def find(room: Room, visit: Visiting, q: Words = "", offset: Offset = 0) -> Resp
 
 @router.get("/history")
 def history(room: Room, visit: Visiting, offset: Offset = 0) -> Response:
+    """An article that was opened again, or reloaded, is listed once."""
     with room.store.reading() as db:
-        shown = events.of_reader(db, visit.reader)[::-1][offset : offset + PAGE_LENGTH]
+        latest = {(event.item, event.kind): event for event in events.of_reader(db, visit.reader)}
+    shown = sorted(latest.values(), key=lambda event: -(event.time or 0))[offset : offset + PAGE_LENGTH]
     found = [placed and placed.article for placed in articles.look_up(room.store, [event.item for event in shown])]
     return visit.page("history.html", history=list(zip(shown, found, strict=True)), offset=offset)
 

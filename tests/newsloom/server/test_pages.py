@@ -1,7 +1,15 @@
 import io
+import re
+from datetime import date
 from urllib.parse import quote
 
 import feedparser
+import pytest
+
+from newsloom.reports.wording import words
+from newsstore import Article, saving
+from newsstore.schema.topics import article_topics, topics
+from recommend.feed.reasons import Cause
 
 
 def headlines(tab):
@@ -78,7 +86,33 @@ def test_an_untitled_article_is_shown_by_its_first_line(serving, store):
         assert "<h1>地铁新线开通</h1>" in client.get("/articles/a1").text
 
 
+def test_the_history_lists_an_article_once_at_its_last_reading(serving, store):
+    with serving(store) as client:
+        client.post("/api/articles", json=[{"id": id, "title": id} for id in ("first", "second")]).raise_for_status()
+        client.get("/history")  # for the cookie
+        for id in ("first", "second", "first"):
+            client.get(f"/articles/{id}")
+        client.post("/api/events", json=[]).raise_for_status()  # waits behind the clicks
+        assert re.findall('href="/articles/(.*?)"', client.get("/history").text) == ["first", "second"]
+
+
 def test_the_atom_feed_lists_the_top_stories(client):
     feed = feedparser.parse(io.BytesIO(client.get("/feed.atom").content))
     assert (feed.version, feed.bozo) == ("atom10", False)
     assert [entry.title for entry in feed.entries] == [story["headline"] for story in client.get("/api/stories").json()]
+
+
+def test_a_topic_is_shown_by_its_typical_articles_and_not_by_a_newer_stray(serving, store):
+    similarities = [0.5, 0.7, 0.6, 0.01]
+    with store.writing() as db:
+        saving.save(db, [Article(id=f"a{day}", title="news", published=date(2024, 5, day + 1)) for day in range(4)])
+        db.execute(topics.insert().values(id=0, label="news", terms=[]))
+        rows = [(day + 1, "", 0, similarity, False, day) for day, similarity in enumerate(similarities)]
+        db.execute(article_topics.insert().values(rows))
+    with serving(store) as client:
+        assert re.findall('href="/articles/(.*?)"', client.get("/topics").text) == ["a1", "a2", "a0"]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_cause_of_a_suggestion_has_words(language):
+    assert all(words(language)(f"because_{cause.name.lower()}", title="x") for cause in Cause)
