@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -19,6 +20,8 @@ from newsstore.files.sources import StrPath
 
 EXCEL_CELL_CHARACTERS = 32_767
 EXCEL_ROWS = 1_048_576
+WIDEST_COLUMN = 60  # digits: room for a headline, while a body leaves the other columns in sight
+ROWS_FOR_WIDTHS = 100
 GZIP_LEVEL = 4  # Higher levels take twice the time to save a few percent.
 _ISO_TIME = "%Y-%m-%dT%H:%M:%S%.f"
 
@@ -139,10 +142,21 @@ def _write_workbook(frames: Frames, path: Path) -> None:
                 sheet = book.add_worksheet()
                 sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))  # also for {=…}
                 sheet.freeze_panes(1, 0)
-                for number, row in enumerate(_sheet_rows(frames)):
+                rows = _sheet_rows(frames)
+                top = list(islice(rows, ROWS_FOR_WIDTHS))
+                for column, cells in enumerate(zip(*top, strict=True)):
+                    sheet.set_column(column, column, _width(cells))
+                for number, row in enumerate(chain(top, rows)):
                     sheet.write_row(number, 0, row)
+                if top:
+                    sheet.autofilter(0, 0, number, len(row) - 1)
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
+
+
+def _width(cells: Iterable[object]) -> int:
+    """A Chinese character is two digits wide, as it is two bytes long in GB18030. The filter's button takes three."""
+    return min(WIDEST_COLUMN, 3 + max(len(str(cell).encode("gb18030")) for cell in cells))
 
 
 def _sheet_rows(frames: Frames) -> Iterator[tuple[object, ...]]:

@@ -1,4 +1,5 @@
 import csv
+import re
 import zipfile
 from pathlib import Path
 
@@ -27,6 +28,13 @@ def test_a_workbook_has_no_formulas_or_links():
     assert "=1+1" in sheet
     assert "<f" not in sheet
     assert "hyperlink" not in sheet
+
+
+def test_a_workbook_has_filters_and_columns_as_wide_as_their_text():
+    write_table(pl.DataFrame({"id": ["a", "b"], "title": ["台风登陆福建", None], "text": "长" * 500}), "a.xlsx")
+    sheet = zipfile.ZipFile("a.xlsx").read("xl/worksheets/sheet1.xml").decode()
+    assert re.findall(r'<col [^>]*width="(\d+)', sheet) == ["5", "15", "60"]
+    assert '<autoFilter ref="A1:C3"' in sheet
 
 
 @pytest.mark.parametrize("text", ["长" * 32_768, "😀" * 16_384])
