@@ -16,6 +16,7 @@ class Volume:
     """`bars[topic][i]` articles fell in the period that begins at `starts[i]`."""
 
     starts: list[str]
+    end: str  # the date or hour of the latest article drawn
     step: timedelta
     bars: dict[int, Counter[int]]
     left_out: int  # undated, or dated far from all the others
@@ -40,10 +41,11 @@ def volume_of(articles: pl.DataFrame) -> Volume | None:
     if count < 2:
         return None
     bar = (pl.col("time") - first).dt.total_seconds() // int(step.total_seconds())
-    shown = dated.select("cluster", bar=bar).filter(pl.col("bar").is_between(0, count - 1))
+    shown = dated.with_columns(bar=bar).filter(pl.col("bar").is_between(0, count - 1))
     bars: dict[int, Counter[int]] = {}
     for topic, position, size in shown.group_by("cluster", "bar").len().sort("bar").iter_rows():
         bars.setdefault(topic, Counter())[position] = size
     spelling = "%Y-%m-%d" if step > _STEPS["hour"] else "%Y-%m-%d %H:00"
     starts = [(first + step * position).strftime(spelling) for position in range(count)]
-    return Volume(starts, step, bars, articles["cluster"].count() - shown.height)
+    end = shown["time"].sort()[-1].strftime(spelling)
+    return Volume(starts, end, step, bars, articles["cluster"].count() - shown.height)

@@ -17,6 +17,11 @@ def test_one_days_news_is_counted_by_the_hour():
     assert volume("2024-05-01T06:59:00", "2024-05-01T08:00:00").bars == {0: {0: 1, 2: 1}}
 
 
+def test_the_axis_ends_at_the_last_article_and_not_at_the_start_of_its_bar():
+    drawn = volume("2024-01-01", "2024-05-03")  # a Monday and a Friday
+    assert (drawn.starts[-1], drawn.end) == ("2024-04-29", "2024-05-03")
+
+
 def test_a_stray_date_does_not_stretch_the_axis():
     drawn = volume("1970-01-01", *["2024-05-01", "2024-05-09"] * 150)
     assert (len(drawn.starts), drawn.left_out) == (9, 1)
