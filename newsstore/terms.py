@@ -118,7 +118,7 @@ def listing(db: Connection, selection: Selection) -> Iterator[list[tuple[Any, ..
     title = title_or_opening()
     columns = (articles.c.number, articles.c.id, title, *articles.c["url", "site", "source", "published", "time"])
     query = (
-        select(*columns, originals.c.id.label("duplicate_of"), segmented.c.characters)
+        select(*columns, originals.c.id.label("duplicate_of"))
         .select_from(articles.join(segmented))
         .outerjoin(reprints, reprints.c.number == articles.c.number)
         .outerjoin(originals, originals.c.number == reprints.c.original)

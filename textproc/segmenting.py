@@ -28,7 +28,7 @@ _BROKEN_WORD = re.compile(
     f"(?<=[{_OTHER_LETTERS}]) (?=[A-Za-z{_OTHER_LETTERS}])|(?<=[A-Za-z]) (?=[{_OTHER_LETTERS}])",
 )
 _BROKEN_NAME = re.compile(r"(?<=[A-Za-z0-9]) ([-._]) (?=[A-Za-z0-9])")  # jieba's "F - 16", which rjieba keeps whole
-_COMPOUND = r"(?-u:\B)([a-z])[-._]([a-z])"  # "oil-price" is two words, while "f-16", "e-mail" and "u.s" are one
+_COMPOUND = r"(?-u:\B)([a-z])[-._]([a-z])"  # parts "oil-price" and "5g-ready", but not "f-16", "e-mail" or "u.s"
 _DICTIONARY_LINE = re.compile(r"(?P<word>[^\s,，、;；]{1,40})(\s+(?P<frequency>[0-9]{1,15}))?(\s+[A-Za-z]+)?")
 
 _loading = threading.Lock()

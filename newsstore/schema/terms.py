@@ -11,7 +11,7 @@ segmented = Table(
     Column("number", RowNumber, ForeignKey(articles.c.number, ondelete="CASCADE"), primary_key=True),
     Column("content_id", Text, nullable=False),
     Column("segmenter", Text, nullable=False, index=True),  # empty once the article has been edited
-    Column("characters", Integer, nullable=False),  # of the article, for cutting a corpus into shards
+    Column("characters", Integer, nullable=False),  # of the article, for ranking on PostgreSQL
     Column("title", Text, nullable=False),
     Column("body", Text, nullable=False),
     Column("parts", Text, nullable=False),  # further search terms: pieces of long words, and English stems

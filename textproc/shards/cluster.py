@@ -12,7 +12,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from importlib import metadata
-from itertools import chain, count, islice
+from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -148,10 +148,12 @@ class ClusterWorkers(Workers):
         return task
 
     def _results(self, lot: Lot) -> Any:
-        for seconds in (FETCH_SECONDS * 2**attempt for attempt in count()):  # the network may just be slow
+        seconds = FETCH_SECONDS
+        while True:
             gather = partial(self._client.gather, list(map(self._finished, lot)), asynchronous=True)
             with suppress(TimeoutError):  # a result was lost with its worker, and has to be made again
                 return self._client.sync(gather, callback_timeout=seconds)
+            seconds *= 2  # or the network is just slow
 
     def _await_workers(self) -> None:
         try:

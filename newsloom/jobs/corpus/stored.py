@@ -51,9 +51,7 @@ def open_stored(
         shards.append(shard)
     with progress.stage("Counting terms", total=len(listing)) as advance:
         counts = workers.keep(_count_shard, shards, location, settings, receive=advance)
-    return StoredCorpus(
-        articles=listing.drop("characters"), sizes=list(map(len, shards)), settings=settings, store=store, shards=counts
-    )
+    return StoredCorpus(articles=listing, sizes=list(map(len, shards)), settings=settings, store=store, shards=counts)
 
 
 def stored_counts(db: Connection, numbers: Sequence[int], settings: TextSettings) -> TermCounts:
@@ -66,9 +64,8 @@ def stored_counts(db: Connection, numbers: Sequence[int], settings: TextSettings
 
 
 def list_articles(db: Connection, selection: Selection) -> pl.DataFrame:
-    """List the selected articles that are indexed, with their numbers of `characters`. There must be some."""
-    schema = pl.Schema({**ARTICLE_COLUMNS, "characters": pl.Int64()})
-    batches = [pl.DataFrame(rows, schema, orient="row") for rows in terms.listing(db, selection)]
+    """List the selected articles that are indexed. There must be some."""
+    batches = [pl.DataFrame(rows, ARTICLE_COLUMNS, orient="row") for rows in terms.listing(db, selection)]
     if batches:
         return pl.concat(batches, rechunk=True)
     newest = articles.newest(db)
