@@ -62,12 +62,11 @@ class Ledger:
                     return _dated(article, moment)
         return article
 
-    def title_of(self, id: str) -> str | None:
-        """The title of the article with this URL id, be it stored or about to be."""
+    def article(self, id: str) -> Article | None:
+        """The article with this URL id, be it stored or about to be."""
         waiting = (article for batch in self._articles.values() for article in batch if article.id == id)
         with self.store.reading() as db:
-            article = next(waiting, None) or articles.get(db, id)
-        return article.title if article else None
+            return next(waiting, None) or articles.get(db, id)
 
     def commit(self) -> None:
         if not (self._entries or self._runs or self._pauses):

@@ -13,7 +13,7 @@ from crawler.failures import FetchError, HostUnavailableError, MissingError
 from crawler.following import Follower, Yield
 from crawler.ledger import Ledger
 from crawler.reading import Reader, Reading
-from crawler.repeats import Repeats
+from crawler.repeats import Repeats, is_unrelated
 from crawler.sites import Limits, Site
 from crawler.traps import Traps
 from crawler.variants import Variants
@@ -104,7 +104,7 @@ class Visitor:
             return None
         is_repeat = self._repeats.is_repeat(article)
         self._count(entry, is_repeat)
-        if is_repeat and not entry.pending:  # that is no edit, so the stored text stays
+        if not entry.pending and (is_repeat or self._is_no_edit(article)):  # the stored text stays
             self._done(entry, reading)
             return None
         too_old = article.published is not None and not self._wanted.admits(article)
@@ -134,6 +134,13 @@ class Visitor:
             self._run.hits += not is_repeat
             self._run.misses += is_repeat
 
+    def _is_no_edit(self, reread: Article) -> bool:
+        stored = self._ledger.article(reread.id)
+        if stored is None or not is_unrelated(stored, reread):
+            return False
+        self._run.count_failure(Problem("unrelated body"))
+        return True
+
     def _record_variant(self, entry: Entry, reading: Reading, address: Address, original: Address) -> None:
         """Its links are not followed, since they are the original's, or variants of those."""
         for part in reading.parts:
@@ -146,9 +153,10 @@ class Visitor:
         canonical = parse_address(page.canonical) if page.canonical else None
         if canonical is None or canonical.id == landed.id or canonical.domain != landed.domain:
             return landed
-        if self._reader.finder.is_article(canonical) and self._ledger.title_of(canonical.id) in (None, page.title):
-            return canonical
-        return landed
+        if not self._reader.finder.is_article(canonical):
+            return landed
+        holder = self._ledger.article(canonical.id)
+        return canonical if holder is None or holder.title == page.title else landed
 
     def _record_list(self, entry: Entry, reading: Reading) -> None:
         now = self._run.started

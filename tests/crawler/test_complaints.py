@@ -150,6 +150,19 @@ def test_a_redesign_does_not_replace_stored_bodies_with_its_notice(web, crawl, s
     assert bodies == {title(n): paragraphs(n) for n in range(6)} | {title(6): paragraphs(99)}
 
 
+@pytest.mark.parametrize("is_notice_first", [False, True])
+def test_a_notice_on_one_page_replaces_no_article_but_an_article_replaces_it(web, crawl, stored, is_notice_first):
+    lately = datetime.now(CHINA) - timedelta(hours=1)
+    report = [f"{title(0)}，全文如下。", *paragraphs(0)]
+    notice = [f"{n}月起，老用户登录后即可领取会员礼包，邀请好友一同阅读，还能参加每周的抽奖活动。" for n in range(1, 5)]
+    web.publish(1, when=lately)
+    for text in (notice, report) if is_notice_first else (report, notice):
+        web.pages[path(0)] = article(0, when=lately, text=text)
+        run = crawl(web.home).sites[0]
+    assert (run.updated, run.failures) == ((1, {}) if is_notice_first else (0, {"unrelated body": 1}))
+    assert [each.text.splitlines() for each in stored()] == [report]
+
+
 def test_a_site_that_is_given_a_name_takes_its_articles_along_and_no_others(serve, crawl, stored):
     named, other = serve().publish(2), serve().publish(3)  # on one host, and so of one name
     crawl(named.home, other.home)
