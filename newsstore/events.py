@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, Select, bindparam, delete, distinct, func, select
 
-from newsstore import bulk
+from newsstore import bulk, settings
 from newsstore.records import Event
 from newsstore.schema.events import NO_TIME, events
 
 if TYPE_CHECKING:
     import polars as pl
 
+_ERASURES = "readers erased"
 _KEY = ("reader", "item", "kind", "time")
 _KEEP_LATER_RATING = f"ON CONFLICT ({', '.join(_KEY)}) DO UPDATE SET rating = excluded.rating"
 _SLICE_ROWS = 50_000  # turned into Python values at a time
@@ -94,7 +95,14 @@ def frames(db: Connection, rows: int = 100_000) -> Iterator["pl.DataFrame"]:
 
 def forget(db: Connection, user: str) -> int:
     """Delete all of a reader's events and say how many there were."""
-    return db.execute(delete(events).where(events.c.reader == user)).rowcount
+    if count := db.execute(delete(events).where(events.c.reader == user)).rowcount:
+        settings.put(db, _ERASURES, erasures(db) + 1)
+    return count
+
+
+def erasures(db: Connection) -> int:
+    """How many readers have been forgotten, so that whoever holds copies of events can tell."""
+    return settings.get(db, _ERASURES) or 0
 
 
 def _all_events() -> Select[*tuple[Any, ...]]:

@@ -30,8 +30,9 @@ class Newsroom:
 
     def _forget(self, user: str) -> None:
         with self.store.writing() as db:
-            events.forget(db, user)
-        self.feed.forget(user)
+            had_events = events.forget(db, user) > 0
+        if had_events:
+            self.feed.forget(user)
 
 
 async def _newsroom_of(request: Request) -> Newsroom:

@@ -71,10 +71,10 @@ class LiveFeed:
 
     def forget(self, user: str) -> None:
         """Drop a reader from memory, once their events have been deleted from the store."""
-        with self._lock:
+        with self._lock, self._store.reading() as db:
             self._erasures += 1
             for view in self._views:
-                view.forget(user)
+                view.forget(db, user)
 
     @contextmanager
     def _caught_up(self) -> Iterator[Connection]:

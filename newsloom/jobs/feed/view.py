@@ -64,6 +64,7 @@ class View:
         self._memory = Memory()
         self._shelf = Shelf(db, self._memory)
         self._last_number = events.last_number(db)
+        self._erasures = events.erasures(db)
         self._strays = pl.DataFrame(schema=_CLICKS)  # clicks on items that name no article, or none yet
         later = feed.clicks_after(db, at, MOST_LATER)
         self._until = max(at, math.nextafter(later[-1].time, -math.inf)) if len(later) == MOST_LATER else math.inf
@@ -73,7 +74,7 @@ class View:
         self._shelf.fresh(db, at, None, None)
         self._shelf.ids_of(db, feed.read_by_last_readers(db, at, EXPECTED_BACK))
         self._opened_size = self._size()
-        self._overtaken = self._misordered = False
+        self._overtaken = self._inexact = False
 
     def covers(self, at: float) -> bool:
         """Whether it holds the whole crowd of that time."""
@@ -90,7 +91,7 @@ class View:
     @property
     def worn_out(self) -> bool:
         """Whether a new view should replace it, though it can serve until then."""
-        return self.outdated or self._misordered or self._size() > self._opened_size + GROWTH
+        return self.outdated or self._inexact or self._size() > self._opened_size + GROWTH
 
     def catch_up(self, db: Connection) -> None:
         """Take the clicks that were stored since the last call."""
@@ -102,6 +103,7 @@ class View:
 
     def refresh(self, db: Connection, now: float) -> None:
         self._overtaken |= self._shelf.curated != any(feed.tallies(db))
+        self._inexact |= events.erasures(db) > self._erasures  # by another process, which does not say whom
         if self.outdated:
             return
         if self._shelf.refresh(db, now) and self._shelf.ids_of(db, self._strays["item"].unique().to_list()):
@@ -110,9 +112,10 @@ class View:
             self._take(db, strays.rows())
             # Clicks of one time count in the order stored, and these have just gone in behind the others.
             adopted = strays.join(self._strays, on="number", how="anti")
-            self._misordered |= bool(np.isin(held_times, adopted["time"].to_numpy()).any())
+            self._inexact |= bool(np.isin(held_times, adopted["time"].to_numpy()).any())
 
-    def forget(self, user: str) -> None:
+    def forget(self, db: Connection, user: str) -> None:
+        self._erasures = min(self._erasures + 1, events.erasures(db))
         self._memory.forget(user)
         self._strays = self._strays.filter(pl.col("reader") != user)
 

@@ -176,6 +176,21 @@ def test_a_forgotten_reader_leaves_no_trace(store):
     assert feed.recommend("sport-0", at=NOW) == feed.recommend("stranger", at=NOW)
 
 
+@pytest.mark.parametrize("is_told", [True, False])
+def test_a_reader_whom_another_server_erased_is_gone_after_a_refresh(any_store, monkeypatch, is_told):
+    click(any_store, fans(30))
+    feed = LiveFeed(any_store)
+    before = lists(feed)
+    with any_store.writing() as db:
+        events.forget(db, "money-4")
+    expected = lists(LiveFeed(any_store))
+    if is_told:
+        feed.forget("money-4")
+        monkeypatch.setattr(view.View, "__init__", None)  # its own erasure needs no new view
+    feed.refresh()
+    assert before != lists(feed) == expected
+
+
 def test_weights_are_learnt_when_missing_or_stale_and_then_picked_up(store):
     feed = LiveFeed(store)
     assert learn_weights(store)
