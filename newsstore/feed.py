@@ -8,9 +8,8 @@ from typing import Any, TypeAlias
 import xxhash
 from sqlalchemy import Connection, Integer, Row, Select, Text, bindparam, exists, func, select
 
-from newsstore import bulk
+from newsstore import bulk, revisions
 from newsstore.articles import where
-from newsstore.saving import revision
 from newsstore.schema.articles import aliases, articles
 from newsstore.schema.events import NO_TIME, events
 from newsstore.schema.topics import topics
@@ -92,10 +91,9 @@ def read_by_last_readers(db: Connection, until: float, most: int) -> list[str]:
     return list(db.scalars(select(events.c.item).where(events.c.reader.in_(readers)).distinct()))
 
 
-def listed(db: Connection, numbers: Collection[int], *, groups: bool = True) -> Rows:
-    """What the feed uses of some articles but their text, with their groups last. A removed article has no row."""
-    query = _GROUPED if groups else _PLAIN
-    return [row for batch in bulk.batches(numbers) for row in db.execute(query, {"numbers": batch}).all()]
+def listed(db: Connection, numbers: Collection[int]) -> Rows:
+    """What the feed uses of some articles but their text, with their groups. A removed article has no row."""
+    return [row for batch in bulk.batches(numbers) for row in db.execute(_GROUPED, {"numbers": batch}).all()]
 
 
 def digest(db: Connection, numbers: Collection[int]) -> str:
@@ -132,9 +130,9 @@ def topic_ids(db: Connection) -> list[int]:
 
 
 def tallies(db: Connection) -> tuple[int, int, int]:
-    """The last article's number, the count of aliases, and the revision. They are all 0 until there is an article."""
+    """The last article's number, and the counts of aliases and revisions. All are 0 until there is an article."""
     aliased = db.execute(select(func.count()).select_from(aliases)).scalar_one()
-    return db.scalar(select(func.max(articles.c.number))) or 0, aliased, revision(db)
+    return db.scalar(select(func.max(articles.c.number))) or 0, aliased, revisions.count(db)
 
 
 def _timed(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:

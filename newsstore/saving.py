@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, select
 
-from newsstore import bulk, reprints, settings, terms
+from newsstore import bulk, reprints, revisions, terms
 from newsstore.errors import ConflictError
 from newsstore.identity import content_id, url_id
 from newsstore.records import Article, best_time
 from newsstore.schema.articles import aliases, articles, removed
 from newsstore.selection import unix_seconds, wall_seconds
-
-_REVISION = "revision of the articles"
 
 
 @dataclass(slots=True)
@@ -72,7 +70,7 @@ def save(db: Connection, new: Iterable[Article], *, update: bool = False, on_con
     which is raised, or handed to `on_conflict` while the stored article stays.
     `new` is read on while a batch is written, so it must not use `db`.
     """
-    saved = Saved()
+    saved, revised = Saved(), list[int]()
     now = datetime.now(UTC).replace(microsecond=0)
     with bulk.Loader(db, articles, _Row._fields) as loader:
         for batch in bulk.batches(new):
@@ -87,34 +85,23 @@ def save(db: Connection, new: Iterable[Article], *, update: bool = False, on_con
                 known = _Known(db, [rows[position] for position in repeats])
             for position in repeats:
                 try:
-                    _merge(db, batch[position], rows[position], known, update, saved)
+                    revised += _merge(db, batch[position], rows[position], known, update, saved)
                 except ConflictError as conflict:
                     on_conflict(batch[position], conflict)
-    if saved.updated or saved.amended:
-        _revise(db)
+    revisions.note(db, revised)
     return saved
 
 
 def remove(db: Connection, condition: ColumnElement[bool]) -> int:
     """Delete articles with all that derives from them, and remember their names so that no crawl brings them back."""
-    for names in bulk.batches(db.execute(select(articles.c.id, articles.c.url_id).where(condition)).all()):
-        bulk.insert_new(db, removed, [{"id": id} for pair in names for id in pair if id])
-    if count := db.execute(delete(articles).where(condition)).rowcount:
-        _revise(db)
-    return count
+    for rows in bulk.batches(db.execute(select(*articles.c["number", "id", "url_id"]).where(condition)).all()):
+        bulk.insert_new(db, removed, [{"id": id} for _, *names in rows for id in names if id])
+        revisions.note(db, [row.number for row in rows])
+    return db.execute(delete(articles).where(condition)).rowcount
 
 
 def withdraw(db: Connection, number: int) -> None:
     remove(db, articles.c.number == number)
-
-
-def revision(db: Connection) -> int:
-    """A number that rises whenever a stored article is edited or removed, so that whoever holds copies can tell."""
-    return settings.get(db, _REVISION) or 0
-
-
-def _revise(db: Connection) -> None:
-    settings.put(db, _REVISION, revision(db) + 1)
 
 
 class _Known:
@@ -157,18 +144,18 @@ def _part(rows: list[_Row], taken: set[str]) -> tuple[list[_Row], list[int]]:
     return fresh, repeats
 
 
-def _merge(db: Connection, article: Article, row: _Row, known: _Known, update: bool, saved: Saved) -> None:
+def _merge(db: Connection, article: Article, row: _Row, known: _Known, update: bool, saved: Saved) -> list[int]:
+    """Settle a row whose name is taken, and give the number of any stored article that this changed."""
     stored = known.find(row)
     if stored is None:  # The earlier row whose name it shares was refused, or has moved to another URL.
         bulk.insert(db, articles, _Row._fields, [row])
         known.look_up(db, [row])
         saved.added += 1
-        return
+        return []
     differs = row.content_id != stored.content_id
-    if update:
-        is_changed = _update(db, stored, article, known)
-        saved.amended += is_changed and not differs
-    elif differs and row.id in known.by_id and not _is_alias_at_its_url(row, stored):
+    is_changed = update and _update(db, stored, article, known)
+    saved.amended += is_changed and not differs
+    if differs and not update and row.id in known.by_id and not _is_alias_at_its_url(row, stored):
         raise ConflictError(
             f"the id {row.id!r} is already taken by an article with other content. "
             "Import its file with --id-prefix to keep both, or with --update to replace the first"
@@ -181,6 +168,7 @@ def _merge(db: Connection, article: Article, row: _Row, known: _Known, update: b
     else:
         saved.known += 1
         saved.differing += differs
+    return [stored.number] if is_changed else []
 
 
 def _is_alias_at_its_url(row: _Row, stored: _Stored) -> bool:

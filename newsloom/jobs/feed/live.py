@@ -84,9 +84,9 @@ class LiveFeed:
             is_behind, self._is_behind = self._is_behind, False
             with self._store.reading() as db:
                 for view in self._views:
+                    view.catch_up(db)
                     if is_behind:
                         view.refresh(db, time.time())
-                    view.catch_up(db)
                 yield db
 
     def _view_of(self, db: Connection, at: float) -> View:

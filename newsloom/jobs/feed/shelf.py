@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 from sqlalchemy import Connection
 
-from newsstore import articles, feed
+from newsstore import articles, feed, revisions
 from recommend.feed.catalogue import FRESH
 from recommend.feed.listings import Listing
 from recommend.feed.memory import Memory
@@ -27,6 +27,7 @@ class Shelf:
         self._digest: str | None = None  # of the fresh articles, when they were last found to be up to date
         self._pools: dict[tuple[float | None, str | None, str | None], Articles] = {}
         self._tallies = feed.tallies(db)
+        self._revisions = revisions.count(db)
         self._withdrawn: set[str] = set()
         self.curated = any(self._tallies)
         self.revived = False  # whether an article has come back whose clicks were erased with it
@@ -56,13 +57,31 @@ class Shelf:
             self._pools[key] = np.array([self._memory.catalogue.add(ids[number]) for number in numbers], np.int32)
         return self._pools[key]
 
-    def stand(self, db: Connection, ids: Iterable[str]) -> bool:
-        """Whether none of some articles has been edited or withdrawn. It is quick enough for every list."""
-        held = self._held(ids)
-        stored = feed.listed(db, held, groups=False)
-        return len(stored) == len(held) and all(row == held[row.number][: len(row)] for row in stored)
+    def catch_up(self, db: Connection) -> None:
+        """Take the edits and withdrawals since the last call. It is quick enough for every list."""
+        revised = revisions.since(db, self._revisions)
+        if revised != []:
+            held = self.rows if revised is None else [self._numbered[each] for each in self._numbered.keys() & revised]
+            self._update(db, held)
+            self._revisions = revisions.count(db)
 
-    def update(self, db: Connection, ids: Iterable[str]) -> bool:
+    def refresh(self, db: Connection, now: float) -> bool:
+        """Take what has changed in the store, and say whether items that named no article may now name one.
+
+        Regrouping shows among the fresh articles, so only then are all read again.
+        """
+        tallies = feed.tallies(db)
+        if renamed := tallies != self._tallies:
+            self._pools.clear()
+            self._ids = {item: id for item, id in self._ids.items() if id is not None}
+        fresh = [self._memory.catalogue.ids[article] for article in self.fresh(db, now, None, None)]
+        digest = feed.digest(db, self._held(fresh))
+        if digest != self._digest and self._update(db, fresh):
+            self._update(db, self.rows)
+        self._tallies, self._digest = tallies, digest  # last, so that a refresh which fails is made again
+        return renamed
+
+    def _update(self, db: Connection, ids: Iterable[str]) -> bool:
         """Bring some articles up to date, and say whether any had changed or gone."""
         held = self._held(ids)
         stored = {row.number: row for row in feed.listed(db, held)}
@@ -75,22 +94,6 @@ class Shelf:
         self._pools.clear()
         self._digest = None
         return True
-
-    def refresh(self, db: Connection, now: float) -> bool:
-        """Take what has changed in the store, and say whether items that named no article may now name one.
-
-        Regrouping shows among the fresh articles, so only then, or after an edit or a removal, are all read again.
-        """
-        tallies = feed.tallies(db)
-        if renamed := tallies != self._tallies:
-            self._pools.clear()
-            self._ids = {item: id for item, id in self._ids.items() if id is not None}
-        fresh = [self._memory.catalogue.ids[article] for article in self.fresh(db, now, None, None)]
-        digest = feed.digest(db, self._held(fresh))
-        if (digest != self._digest and self.update(db, fresh)) or tallies[-1] != self._tallies[-1]:
-            self.update(db, self.rows)
-        self._tallies, self._digest = tallies, digest  # last, so that a refresh which fails is made again
-        return renamed
 
     def _held(self, ids: Iterable[str]) -> dict[int, feed.AnyRow]:
         return {self.rows[id].number: self.rows[id] for id in ids if id in self.rows}

@@ -94,7 +94,8 @@ class View:
         return self.outdated or self._inexact or self._size() > self._opened_size + GROWTH
 
     def catch_up(self, db: Connection) -> None:
-        """Take the clicks that were stored since the last call."""
+        """Take the clicks, edits and withdrawals that were stored since the last call."""
+        self._shelf.catch_up(db)
         if (last := events.last_number(db)) > self._last_number:
             clicks = feed.clicks_arrived(db, self._last_number, MOST_LATER)
             self._overtaken |= len(clicks) == MOST_LATER
@@ -120,13 +121,7 @@ class View:
         self._strays = self._strays.filter(pl.col("reader") != user)
 
     def suggest(self, db: Connection, weights: Weights, wish: Wish, at: float) -> list[Suggestion]:
-        """Each list is checked against the store, so that an article which was just withdrawn is never in it."""
-        ids = self._memory.catalogue.ids
-        while True:
-            entries = rank(self._request(db, weights, wish, at), wish.n)
-            if self._shelf.stand(db, (ids[entry.article] for entry in entries)):
-                return [self._suggestion(entry) for entry in entries]
-            self._shelf.update(db, self._shelf.rows)
+        return [self._suggestion(entry) for entry in rank(self._request(db, weights, wish, at), wish.n)]
 
     def _request(self, db: Connection, weights: Weights, wish: Wish, at: float) -> Request:
         history = feed.history(db, wish.user, LONG_HISTORY)[::-1]

@@ -8,7 +8,7 @@ from unittest.mock import Mock
 import pytest
 
 from newsloom.jobs.feed import LiveFeed, learn_weights, shelf, store_log, training, view
-from newsstore import Article, Event, articles, events, saving
+from newsstore import Article, Event, articles, events, revisions, saving
 from newsstore import feed as stored_feed
 from newsstore.schema.reprints import reprints
 from newsstore.schema.stories import members
@@ -296,3 +296,11 @@ def test_a_quiet_refresh_reads_no_article_and_a_changed_one_is_noticed(any_store
     publish(any_store, replace(article("sport3", "足球"), section="moved"), update=True)
     feed.refresh()
     assert items(feed.recommend("me", section="moved")) == ["sport3"]
+
+
+def test_more_withdrawals_than_the_store_remembers_all_count_at_once(store, monkeypatch):
+    monkeypatch.setattr(revisions, "REMEMBERED", 1)
+    publish(store, *(article(id, "足球") for id in ("first", "second", "third")))
+    feed = LiveFeed(store)
+    withdraw(store, "first", "second")
+    assert items(feed.recommend("me")) == ["third"]
