@@ -1,4 +1,4 @@
-"""Recognises a notice or a menu that a redesign has passed off as the body of every article."""
+"""Recognises a notice or a menu that a redesign has passed off as the body of an article."""
 
 import re
 
@@ -8,6 +8,8 @@ from crawler.ledger import Ledger
 from crawler.sites import Site
 from newsstore import settings
 from newsstore.records import Article
+
+GROWN = 2  # times as many words make the full report of a news flash, however it is worded
 
 _WORD = re.compile(r"[a-z0-9]{4,}|(?=([^\W\x00-\x7f]{2}))")  # Chinese has no spaces, so its pairs stand for words
 
@@ -20,19 +22,22 @@ class Repeats:
         self._setting = f"crawl.last_body.{site.id}"
         with ledger.store.reading() as db:
             self._firsts: dict[str, list[str]] = settings.get(db, self._setting) or {}
+        self._last = next(iter(self._firsts), None)
 
     def is_repeat(self, article: Article) -> bool:
-        """Whether an article with another address and another title had the very same body."""
-        body = xxhash.xxh3_64_hexdigest(article.text.encode())
-        id, title = first = self._firsts.setdefault(body, [article.id, article.title])
-        self._ledger.add_setting(self._setting, {body: first})  # an hourly run may read only one article
-        return id != article.id and title != article.title
+        """Whether another address had the very same body: under another title, or just before this one."""
+        before, self._last = self._last, xxhash.xxh3_64_hexdigest(article.text.encode())
+        id, title = first = self._firsts.setdefault(self._last, [article.id, article.title])
+        self._ledger.add_setting(self._setting, {self._last: first})  # an hourly run may read only one article
+        return id != article.id and (title != article.title or before == self._last)
 
 
-def is_unrelated(stored: Article, reread: Article) -> bool:
-    """Whether a body is no edit of the stored one: it is mostly other words, and has lost most of the headline's."""
-    old, new, headline = _words(stored.text), _words(reread.text), _words(reread.title)
-    return 2 * len(new & old) < len(new) and 2 * len(headline & new) < len(headline & old)
+def is_edit(stored: Article, reread: Article, *, is_repeat: bool) -> bool:
+    """Whether a body may replace the stored one. One in other words must be its own, and keep to the subject."""
+    old, new, headline = _words(stored.text), _words(reread.text), _words(stored.title)
+    if 2 * len(old & new) >= min(len(old), len(new)):
+        return True
+    return not is_repeat and (len(new) >= GROWN * len(old) or 2 * len(headline & new) >= len(headline & old))
 
 
 def _words(text: str) -> set[str]:

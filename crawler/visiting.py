@@ -13,7 +13,7 @@ from crawler.failures import FetchError, HostUnavailableError, MissingError
 from crawler.following import Follower, Yield
 from crawler.ledger import Ledger
 from crawler.reading import Reader, Reading
-from crawler.repeats import Repeats, is_unrelated
+from crawler.repeats import Repeats, is_edit
 from crawler.sites import Limits, Site
 from crawler.traps import Traps
 from crawler.variants import Variants
@@ -102,10 +102,8 @@ class Visitor:
         if entry.pending and (original := self._variants.original_of(article, address)):
             self._record_variant(entry, reading, address, original)
             return None
-        is_repeat = self._repeats.is_repeat(article)
-        self._count(entry, is_repeat)
-        if not entry.pending and (is_repeat or self._is_no_edit(article)):  # the stored text stays
-            self._done(entry, reading)
+        if not self._may_store(entry, article):
+            self._done(replace(entry, role="article"), reading)
             return None
         too_old = article.published is not None and not self._wanted.admits(article)
         self._traps.record_article(parse_address(entry.url) or address)
@@ -127,19 +125,19 @@ class Visitor:
         self._follower.follow(reading.leads, entry.depth + ASIDE)
         return article
 
-    def _count(self, entry: Entry, is_repeat: bool) -> None:
-        if is_repeat:
-            self._run.count_failure(Problem("repeated body"))
+    def _may_store(self, entry: Entry, article: Article) -> bool:
+        """A notice in the place of a body is counted against the site, and replaces no stored text."""
+        is_repeat = self._repeats.is_repeat(article)
         if entry.pending:
             self._run.hits += not is_repeat
             self._run.misses += is_repeat
-
-    def _is_no_edit(self, reread: Article) -> bool:
-        stored = self._ledger.article(reread.id)
-        if stored is None or not is_unrelated(stored, reread):
-            return False
-        self._run.count_failure(Problem("unrelated body"))
-        return True
+        stored = self._ledger.article(article.id) if entry.tried else None
+        # A new selector's first reading is meant to replace what was stored.
+        is_mended = entry.pending and not is_repeat and bool(self._site.selectors and self._site.selectors.body)
+        may_store = stored is None or is_mended or is_edit(stored, article, is_repeat=is_repeat)
+        if is_repeat or not may_store:
+            self._run.count_failure(Problem("repeated body") if is_repeat else Problem("unrelated body"))
+        return may_store
 
     def _record_variant(self, entry: Entry, reading: Reading, address: Address, original: Address) -> None:
         """Its links are not followed, since they are the original's, or variants of those."""

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, or_, select, union_all
 
-from newsstore import bulk, reprints
+from newsstore import bulk, reprints, revisions
 from newsstore.schema.articles import articles, removed
 from newsstore.schema.frontier import frontier
 
@@ -107,7 +107,9 @@ def forget_verdicts(db: Connection, site: str, articles_after: float) -> None:
 def rename_articles(db: Connection, site: str, old: str, new: str) -> None:
     """Give a site's new name to the articles that it led to under its old one."""
     is_own = and_(articles.c.site == old, articles.c.url_id.in_(select(_c.id).where(_c.site == site)))
-    reprints.reopen(db, db.scalars(select(articles.c.number).where(is_own)).all())
+    numbers = db.scalars(select(articles.c.number).where(is_own)).all()
+    reprints.reopen(db, numbers)
+    revisions.note(db, numbers)
     db.execute(articles.update().where(is_own).values(site=new))
 
 

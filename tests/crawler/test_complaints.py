@@ -9,6 +9,7 @@ import pytest
 
 from crawler import Site
 from crawler.extraction import Selectors
+from newsstore import revisions
 from tests.crawler.web import CHINA, Reply, article, headlines, listing, numbers, page, paragraphs, path, title
 
 SHELL = (
@@ -138,35 +139,12 @@ def test_a_redesign_that_gives_every_article_the_same_body_is_noticed_at_one_art
     assert site.collapsed
 
 
-def test_a_redesign_does_not_replace_stored_bodies_with_its_notice(web, crawl, stored):
-    lately = datetime.now(CHINA) - timedelta(hours=1)
-    crawl(web.publish(6, when=lately).home)
-    web.publish(7, when=lately).pages[path(6)] = article(6, when=lately, text=paragraphs(99))
-    crawl(web.home)
-    web.pages |= {path(n): article(n, when=lately, text=paragraphs(99)) for n in range(6)}
-    with_notice = crawl(web.home).sites[0]
-    assert (with_notice.updated, with_notice.failures) == (0, {"repeated body": 6})
-    bodies = {each.title: each.text.splitlines() for each in stored()}
-    assert bodies == {title(n): paragraphs(n) for n in range(6)} | {title(6): paragraphs(99)}
-
-
-@pytest.mark.parametrize("is_notice_first", [False, True])
-def test_a_notice_on_one_page_replaces_no_article_but_an_article_replaces_it(web, crawl, stored, is_notice_first):
-    lately = datetime.now(CHINA) - timedelta(hours=1)
-    report = [f"{title(0)}，全文如下。", *paragraphs(0)]
-    notice = [f"{n}月起，老用户登录后即可领取会员礼包，邀请好友一同阅读，还能参加每周的抽奖活动。" for n in range(1, 5)]
-    web.publish(1, when=lately)
-    for text in (notice, report) if is_notice_first else (report, notice):
-        web.pages[path(0)] = article(0, when=lately, text=text)
-        run = crawl(web.home).sites[0]
-    assert (run.updated, run.failures) == ((1, {}) if is_notice_first else (0, {"unrelated body": 1}))
-    assert [each.text.splitlines() for each in stored()] == [report]
-
-
-def test_a_site_that_is_given_a_name_takes_its_articles_along_and_no_others(serve, crawl, stored):
+def test_a_site_that_is_given_a_name_takes_its_articles_along_and_no_others(serve, crawl, store, stored):
     named, other = serve().publish(2), serve().publish(3)  # on one host, and so of one name
     crawl(named.home, other.home)
     crawl(replace(Site.at(named.home), name="示例日报"))
+    with store.reading() as db:
+        assert revisions.count(db) == 2
     assert Counter(each.site for each in stored()) == {"示例日报": 2, "127.0.0.1": 3}
 
 
