@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from newsstore import settings
 
-REMEMBERED = 100  # a holder who has missed more reads all its articles again; every feed request parses them
+REMEMBERED = 100  # more slow every feed request, and spare a feed that has missed many from reading all it holds
 _NAME = "revisions"
 
 

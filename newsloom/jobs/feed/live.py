@@ -22,7 +22,7 @@ class LiveFeed:
     def __init__(self, store: Store, model: str = BLEND) -> None:
         self._store, self._model = store, model
         self._lock = threading.Lock()  # taken before a transaction starts, so that none is older than the views
-        self._erasures = 0
+        self._forgotten = 0
         self._is_behind = False
         with store.reading() as db:
             self._weights = saved_weights(db, model)
@@ -61,18 +61,18 @@ class LiveFeed:
         with self._caught_up() as db:
             self._weights = saved_weights(db, self._model)
             self._views[1:] = [view for view in self._views[1:] if not view.worn_out]
-            worn_out, erasures = self._views[0].worn_out, self._erasures
+            worn_out, forgotten = self._views[0].worn_out, self._forgotten
         if worn_out:
             with self._store.reading() as db:  # takes seconds, so the old view goes on serving meanwhile
                 successor = View(db, time.time())
             with self._lock:
-                if erasures == self._erasures:  # else it may hold a reader who has been erased since
+                if forgotten == self._forgotten:  # else it may hold a reader who has been erased since
                     self._views[0] = successor
 
     def forget(self, user: str) -> None:
         """Drop a reader from memory, once their events have been deleted from the store."""
         with self._lock, self._store.reading() as db:
-            self._erasures += 1
+            self._forgotten += 1
             for view in self._views:
                 view.forget(db, user)
 

@@ -30,7 +30,7 @@ class Shelf:
         self._revisions = revisions.count(db)
         self._withdrawn: set[str] = set()
         self.curated = any(self._tallies)
-        self.revived = False  # whether an article has come back whose clicks were erased with it
+        self.outdated = False  # whether clicks now name other articles: a withdrawn one is back, or a URL has changed
 
     def __len__(self) -> int:
         """How many articles, or names of articles and of none, it holds."""
@@ -63,6 +63,7 @@ class Shelf:
         if revised != []:
             held = self.rows if revised is None else [self._numbered[each] for each in self._numbered.keys() & revised]
             self._update(db, held)
+            self._pools.clear()
             self._revisions = revisions.count(db)
 
     def refresh(self, db: Connection, now: float) -> bool:
@@ -89,6 +90,8 @@ class Shelf:
         changed = [row for number, row in stored.items() if row != held[number]]
         if not (gone or changed):
             return False
+        if moved := {row.id for row in changed if row.url != held[row.number].url}:
+            self.outdated |= any(id in moved and item != id for item, id in self._ids.items())
         self._describe(db, changed)
         self._withdraw(gone)
         self._pools.clear()
@@ -112,7 +115,7 @@ class Shelf:
         self._memory.catalogue.describe(listings)
         self.rows |= {row.id: row for row in rows}
         self._numbered |= {row.number: row.id for row in rows}
-        self.revived |= any(row.id in self._withdrawn for row in rows)
+        self.outdated |= any(row.id in self._withdrawn for row in rows)
 
     def _withdraw(self, ids: set[str]) -> None:
         if not ids:

@@ -86,7 +86,7 @@ class View:
     @property
     def outdated(self) -> bool:
         """Whether the store has changed in a way that only a new view can follow."""
-        return self._overtaken or self._shelf.revived
+        return self._overtaken or self._shelf.outdated
 
     @property
     def worn_out(self) -> bool:
@@ -116,7 +116,7 @@ class View:
             self._inexact |= bool(np.isin(held_times, adopted["time"].to_numpy()).any())
 
     def forget(self, db: Connection, user: str) -> None:
-        self._erasures = min(self._erasures + 1, events.erasures(db))
+        self._erasures = min(self._erasures + 1, events.erasures(db))  # it may have opened after this one
         self._memory.forget(user)
         self._strays = self._strays.filter(pl.col("reader") != user)
 

@@ -304,3 +304,12 @@ def test_more_withdrawals_than_the_store_remembers_all_count_at_once(store, monk
     feed = LiveFeed(store)
     withdraw(store, "first", "second")
     assert items(feed.recommend("me")) == ["third"]
+
+
+def test_a_click_on_a_url_stops_counting_when_its_article_moves(store):
+    publish(store, article("moved", "足球"), article("other", "股市"))
+    click(store, [("me", "https://example.org/moved", 0)])
+    feed = LiveFeed(store)
+    assert items(feed.recommend("me")) == ["other"]
+    publish(store, replace(article("moved", "足球"), url="https://example.org/elsewhere"), update=True)
+    assert sorted(items(feed.recommend("me"))) == ["moved", "other"]
