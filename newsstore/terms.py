@@ -104,9 +104,13 @@ def frequencies(db: Connection, terms: Iterable[str]) -> tuple[int, dict[str, in
     return df.pop(_EVERY_ARTICLE, 0), df
 
 
+def is_counting(db: Connection, segmenter: str) -> bool:
+    return bool(settings.get(db, _COUNTED_BY) == segmenter)
+
+
 def count_as(db: Connection, segmenter: str) -> None:
     """Make the frequencies this segmenter's. If they were another's, they start again and every article is stale."""
-    if settings.get(db, _COUNTED_BY) != segmenter:
+    if not is_counting(db, segmenter):
         db.execute(delete(term_frequencies))
         db.execute(update(segmented).where(segmented.c.segmenter == segmenter).values(segmenter=""))
         settings.put(db, _COUNTED_BY, segmenter)

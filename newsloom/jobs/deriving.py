@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from newsloom.jobs import reprints
 from newsloom.jobs.progress import Progress
+from newsloom.jobs.text_settings import kept_text_settings
 from newsstore import Store, bulk, terms
 from textproc.counting import TermCounts, count_segmented
 from textproc.fingerprints import Fingerprints, fingerprint
@@ -28,12 +29,13 @@ class _Derived:
     fingerprints: Fingerprints
 
 
-def derive(store: Store, settings: TextSettings, progress: Progress) -> int:
+def derive(store: Store, progress: Progress) -> int:
     """Segment, count and fingerprint the stale articles, and give the number that were stored.
 
     Each shard is committed by itself, so an interrupted run loses one shard's work, and other writers get their turn.
     """
     with store.writing() as db:
+        settings = kept_text_settings(db)
         terms.count_as(db, settings.segmenter_signature)
         numbers = terms.stale(db, settings.segmenter_signature)
     shards, done = cut_into_shards(_read(store, numbers), _characters), 0
@@ -68,9 +70,10 @@ def _derive(texts: list[terms.Text], settings: TextSettings) -> _Derived:
 
 def _save(db: Connection, derived: _Derived) -> int:
     """Store the rows that are still wanted: meanwhile an article may have been removed, indexed or edited."""
-    wanted = terms.awaited(db, [row.number for row in derived.rows], derived.rows[0].segmenter)
+    segmenter = derived.rows[0].segmenter
+    wanted = terms.awaited(db, [row.number for row in derived.rows], segmenter)
     places = [place for place, row in enumerate(derived.rows) if row.number in wanted]
-    if not places:
+    if not places or not terms.is_counting(db, segmenter):  # another run may have begun with other settings
         return 0
     rows, tally = [derived.rows[place] for place in places], derived.counts.take(places).tally()
     terms.save(db, rows)

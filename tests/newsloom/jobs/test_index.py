@@ -126,3 +126,19 @@ def test_each_article_is_counted_once_through_changes_of_segmenter(any_store, mo
         assert index(any_store) == segmented
         with any_store.reading() as db:
             assert terms.frequencies(db, ["球队"]) == (6, {"球队": 3})
+
+
+def test_a_run_that_another_dictionary_has_overtaken_stores_nothing(store, monkeypatch):
+    save(store, ARTICLES)
+    read = job._read
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(job, "_read", read)
+        keep_text_settings(store, TextSettings(user_words=("云端织机",)))
+        assert index(store) == 6
+        return read(*arguments)
+
+    monkeypatch.setattr(job, "_read", overtaken)
+    assert index(store) == index(store) == 0
+    with store.reading() as db:
+        assert terms.frequencies(db, ["云端织机", "云端"]) == (6, {"云端织机": 6})
