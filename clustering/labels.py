@@ -98,7 +98,7 @@ def with_capitals(label: str, titles: str) -> str:
         spelling = max(spellings, key=spellings.__getitem__, default=word[0])
         return word[0] if re.fullmatch("[A-Z][a-z]+", spelling) else spelling
 
-    return re.sub("[a-z0-9]+", usual, label)
+    return re.sub(rf"[^\W{HAN}]+", usual, label)
 
 
 def _leading(weights: Floats, count: int) -> Indices:

@@ -16,6 +16,7 @@ SHORTEST_WORD = 2  # a single character is mostly grammar, or a piece of a name 
 LONGEST_WORD = 40  # anything longer is an address or a key
 FIGURE = r"^[0-9][0-9.:%-]*$"
 _YEAR = r"^(19|20)[0-9]{2}$"  # unrelated news shares it, so it is no figure
+_GAPS = (" ", " " * 5, " \n ", " \r\n ")  # a hyphen, two spaces and line breaks as segmented; one space gives three
 _BETWEEN_STOP_WORDS = re.compile(rf"[,，、;；\t]|(?<=[{HAN}])\s+(?=[{HAN}])")  # people put several on a line
 
 
@@ -51,7 +52,15 @@ def _stop_phrases(settings: TextSettings) -> list[str]:
     """The longest come first, to win over those that they begin with. A row of marks, such as "...", is no phrase."""
     cut = segment(_own_stop_words(settings), settings)
     phrases = cut.filter(cut.str.contains(" ") & cut.str.contains(r"\p{L}"))
-    return sorted((f" {phrase} " for phrase in phrases), key=len, reverse=True)
+    return sorted((f" {typed} " for phrase in phrases for typed in _spacings(phrase)), key=len, reverse=True)
+
+
+def _spacings(phrase: str) -> list[str]:
+    """A segmented phrase, also with another gap in the place of any one of its spaces."""
+    return [
+        phrase,
+        *(phrase[: at.start()] + gap + phrase[at.end() :] for at in re.finditer(" {3}", phrase) for gap in _GAPS),
+    ]
 
 
 @cache

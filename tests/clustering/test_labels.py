@@ -55,5 +55,6 @@ def test_a_name_gets_back_its_lost_character_and_no_part_of_a_neighbour(terms, t
 
 
 def test_a_label_has_the_capitals_of_names_but_not_of_headlines():
+    assert with_capitals("café · über", "CAF\nBER") == "café · über"
     titles = "FBI调查A股\nElection Day for the iPhone\nThe FBI and the Fbi\nMAIL"
     assert with_capitals("fbi · a股 · election · iphone · ai", titles) == "FBI · A股 · election · iPhone · ai"

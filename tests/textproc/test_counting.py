@@ -30,6 +30,7 @@ def test_own_stop_words_match_in_any_script_and_inflection():
         ("野生动物园野生动物园野生动物园，动物园", ("野生動物園",), {"动物园": 1}),
         ("Prime Minister and minister", ("prime minister\n",), {"minist": 1}),
         ("杭州保姆纵火案开庭", ("杭州保姆", "杭州保姆纵火案"), {"开庭": 1}),
+        ("prime\nminister, prime\r\nminister, prime  minister, prime-minister", ("prime minister",), {}),
         ("subprime ministers", ("prime minister",), {"subprim": 1, "minist": 1}),
     ],
 )

@@ -1,4 +1,4 @@
-"""The number of articles in a shard, and a quick guess at that in some files, by which progress shows the time left."""
+"""How many articles a shard takes, and about how many some files hold."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,7 +22,10 @@ def is_long_job(shards_done: int, expected_articles: int) -> bool:
 
 
 def estimate_articles(paths: Sequence[Path]) -> int | None:
-    """Count Parquet files, and guess at JSON Lines from their first lines. Other formats give None."""
+    """Count Parquet files, and guess at JSON Lines from their first lines. Other formats give None.
+
+    Progress shows the time left by it.
+    """
     counts = [_estimate(path) if path.is_file() else None for path in paths]
     return sum(filter(None, counts)) if all(counts) else None
 

@@ -35,8 +35,9 @@ def make_brief(period: Period, watch: Sequence[str] = (), last: LastBrief | None
     listed = re.split("[,，、]", ",".join(watch))  # a list that was typed as one word would match nothing
     watch = tuple(dict.fromkeys(filter(None, map(str.strip, listed))))
     mentions = _mentions(period, watch)
+    watched = list(mentions)[:WATCHED_STORIES]
     recent = [id for id in period.ranking if last and id > last.last_story]
-    shortlist = list(dict.fromkeys([*period.ranking[:SHORTLIST], *recent[:SHORTLIST], *mentions]))
+    shortlist = list(dict.fromkeys([*period.ranking[:SHORTLIST], *recent[:SHORTLIST], *watched]))
     reports = period.members(shortlist).filter(IS_REPORT)
     rising_ids = rising(reports, period.now)
     new_ids = _begun_since(last, reports, period.selection) if last else set()
@@ -50,7 +51,7 @@ def make_brief(period: Period, watch: Sequence[str] = (), last: LastBrief | None
         return tuple(_with_mentions(story, mentions.get(story.id, {}), period) for story in period.describe(chosen))
 
     return Brief(
-        watched=section(list(mentions), WATCHED_STORIES),
+        watched=section(watched, WATCHED_STORIES),
         top=section(shortlist, TOP_STORIES),
         rising=section(rising_ids, RISING_STORIES),
         new=section(new_ids, NEW_STORIES),
@@ -69,7 +70,7 @@ def make_brief(period: Period, watch: Sequence[str] = (), last: LastBrief | None
 
 
 def _mentions(period: Period, words: Sequence[str]) -> dict[int, dict[str, int]]:
-    """The hottest stories that mention a watch word, in either script: each one's words, and an article with each."""
+    """The stories that mention a watch word in either script, best first: their words, and an article with each."""
     if not words:
         return {}
     patterns = {word: _pattern(word) for word in words}
@@ -86,8 +87,7 @@ def _mentions(period: Period, words: Sequence[str]) -> dict[int, dict[str, int]]
         for word in words
         for turn, story in enumerate(id for id in period.ranking if word in found.get(id, ()))
     )
-    hottest = list(dict.fromkeys(story for _, story in turns))[:WATCHED_STORIES]
-    return {story: {word: found[story][word] for word in words if word in found[story]} for story in hottest}
+    return {story: {word: found[story][word] for word in words if word in found[story]} for _, story in turns}
 
 
 def _with_mentions(story: Story, mentions: Mapping[str, int], period: Period) -> Story:

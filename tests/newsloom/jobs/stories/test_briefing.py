@@ -94,6 +94,14 @@ def test_watch_words_put_their_stories_first_in_either_script(store):
     assert subjects(made.top) == ["flood", "opera"]
 
 
+def test_a_watch_word_whose_story_finds_no_room_is_not_called_unmentioned(store, monkeypatch):
+    monkeypatch.setattr(briefing, "WATCHED_STORIES", 1)
+    opera = report("opera")
+    put(store, report("chips"), replace(opera, text=opera.text + "用AI。"))
+    made = brief(store, watch=["晶圓", "ai", "火星"])
+    assert (len(made.watched), made.unmentioned) == (1, ("火星",))
+
+
 def test_a_watched_story_quotes_a_word_that_its_summary_lacks(any_store):
     opera, aside = report("opera"), "此外，演出得到一家基金的资助。"
     put(any_store, replace(opera, text=f"{opera.text}\n{aside}观众已经散场。"))
