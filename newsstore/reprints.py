@@ -3,11 +3,14 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, select, union
+from sqlalchemy import Connection, bindparam, delete, select, union
 
 from newsstore import bulk
 from newsstore.schema.articles import articles
 from newsstore.schema.reprints import KEYS, fingerprints, reprints, unmatched
+
+_orphans = select(reprints.c.number).where(reprints.c.original.is_(None))
+_UNSETTLED = union(select(unmatched.c.number), _orphans).order_by("number").limit(bindparam("most"))
 
 
 class Fingerprinted(NamedTuple):
@@ -41,8 +44,7 @@ def reopen(db: Connection, numbers: Iterable[int]) -> None:
 
 def unsettled(db: Connection, limit: int) -> set[int]:
     """The first articles whose marks can't be trusted: new ones, edited ones, and those whose original was removed."""
-    orphans = select(reprints.c.number).where(reprints.c.original.is_(None))
-    return set(db.scalars(union(select(unmatched.c.number), orphans).order_by("number").limit(limit)))
+    return set(db.scalars(_UNSETTLED, {"most": limit}))
 
 
 def relatives(db: Connection, numbers: Collection[int]) -> set[int]:

@@ -1,4 +1,5 @@
 from datetime import datetime
+from unittest.mock import Mock
 
 import polars as pl
 import pytest
@@ -6,11 +7,14 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from newsloom.errors import UsageError
+from newsloom.jobs import nearest
 from newsloom.jobs.index import index
 from newsloom.jobs.search import related, search
+from newsloom.jobs.text_settings import keep_text_settings
 from newsstore import saving
 from newsstore.records import Article
 from newsstore.selection import Selection
+from textproc import TextSettings
 
 LAUNCH = "清华大学的研究团队发布了一款人工智能芯片，"
 LAUNCH += "功耗只有上一代的三分之一，明年将在两家工厂投入量产，首批用于自动驾驶汽车。"
@@ -106,6 +110,25 @@ def test_related_articles_come_nearest_first_without_reprints(any_store):
     assert related(any_store, "empty") == related(any_store, "jets") == []
     with pytest.raises(UsageError, match="No article has the id"):
         related(any_store, "unknown")
+
+
+def test_a_related_list_is_remembered_until_the_store_changes(any_store, monkeypatch):
+    fill(any_store)
+    monkeypatch.setattr(nearest, "nearest", ranking := Mock(wraps=nearest.nearest))
+    assert ids(related(any_store, "factory")) == ids(related(any_store, "factory")) == ["launch"]
+    assert ranking.call_count == 1
+    with any_store.writing() as db:
+        saving.withdraw(db, 1)
+    related(any_store, "factory")
+    index(any_store)
+    assert ids(related(any_store, "factory")) == ["copy"]
+    with any_store.writing() as db:
+        saving.save(db, [Article(id="plant", title="工厂扩建", text="工厂扩建之后，订单增加。")])
+    assert ids(related(any_store, "factory")) == ["copy"]
+    index(any_store)
+    assert sorted(ids(related(any_store, "factory"))) == ["copy", "plant"]
+    keep_text_settings(any_store, TextSettings(stop_words=("工厂", "扩建", "订单")))
+    assert ids(related(any_store, "factory")) == ["copy"]
 
 
 def test_the_commands_index_first_and_mark_the_match(store, cli):
