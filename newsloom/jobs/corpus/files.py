@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from newsloom.errors import UsageError
 from newsloom.jobs.corpus.checkpoints import Checkpoints
 from newsloom.jobs.corpus.records import ARTICLE_COLUMNS, Corpus, nothing_selected
-from newsloom.jobs.corpus.sizing import SHORT_JOB_ROWS, estimate_articles, is_long_job, shard_rows
+from newsloom.jobs.corpus.sizing import estimate_articles, is_long_job, shard_rows
 from newsloom.jobs.importing import articles_of, note_repeated_ids, tell
 from newsloom.jobs.progress import Progress
 from newsstore.files.log import ReadLog
@@ -114,7 +114,7 @@ def _pieces(paths: Sequence[Path], options: ReadOptions, log: ReadLog, workers: 
     rows = 0
     # A missing file is taken first, so that its error comes before the work on the others.
     for path in sorted(paths, key=lambda path: path.exists() or str(path) == STANDARD_INPUT):
-        for place, piece in enumerate(split_file(path, options, log, SHORT_JOB_ROWS, preceding=rows)):
+        for place, piece in enumerate(split_file(path, options, log, shard_rows(0), preceding=rows)):
             if place == 0 and not isinstance(piece, LoadedPiece):
                 workers.check_visible([path])
             rows += piece.rows

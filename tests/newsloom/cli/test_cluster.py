@@ -91,8 +91,7 @@ def test_a_folder_of_vectors_gives_what_its_files_do(cli, rows, corpus):
 
 def test_a_dask_cluster_gives_what_this_machine_does(rows, corpus, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    for module in ("files", "sizing"):
-        monkeypatch.setattr(f"newsloom.jobs.corpus.{module}.SHORT_JOB_ROWS", 10)
+    monkeypatch.setattr("newsloom.jobs.corpus.sizing.SHORT_JOB_ROWS", 10)
     with distributed.LocalCluster(
         n_workers=2, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:

@@ -23,7 +23,6 @@ TEXTS = [REPORT, "球队赢得比赛", "", "银行下调利率", REPORT, "云端
 @pytest.fixture
 def path(tmp_path, monkeypatch):
     """Six articles in three shards. The first is a reprint of the fifth, which came out earlier."""
-    monkeypatch.setattr(files, "SHORT_JOB_ROWS", 2)
     monkeypatch.setattr(sizing, "SHORT_JOB_ROWS", 2)
     rows = [
         {"id": f"0{n}", "title": "快讯", "text": text, "published": f"2024-05-{9 - n:02}"}
@@ -58,8 +57,7 @@ def test_files_and_a_store_give_the_same_corpus(path, any_store):
 
 @pytest.mark.parametrize("writer", ["ndjson", "parquet", "csv"])
 def test_boilerplate_is_the_same_in_a_store_and_in_files_however_divided(store, tmp_path, monkeypatch, writer):
-    for module in (files, sizing):
-        monkeypatch.setattr(module, "SHORT_JOB_ROWS", 6)
+    monkeypatch.setattr(sizing, "SHORT_JOB_ROWS", 6)
     monkeypatch.setattr(sizing, "SHORT_JOB_SHARDS", 1)
     monkeypatch.setattr(sizing, "LONG_JOB_ROWS", 12)
     footers = ["欢迎订阅晚报"] * 3 + ["扫码下载软件"] * 5 + ["欢迎订阅晚报"] * 5 + [""] * 7

@@ -117,8 +117,7 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
 def test_topics_are_the_local_ones_though_a_worker_is_killed_between_passes(cluster, cli, tmp_path, monkeypatch):
     lines = [json.dumps({"text": article.text}) + "\n" for article in planted_articles(90)]
     (tmp_path / "articles.jsonl").write_text("".join(lines))
-    for name in ("files", "sizing"):
-        monkeypatch.setattr(f"newsloom.jobs.corpus.{name}.SHORT_JOB_ROWS", 20)
+    monkeypatch.setattr("newsloom.jobs.corpus.sizing.SHORT_JOB_ROWS", 20)
     command = ("cluster", "articles.jsonl", "-k", 5, "--seeding", "k-means++", "--out")
     cli(*command, "here.csv")
     one_pass, shards_by_pass = passes.assign, []
