@@ -58,7 +58,7 @@ class Shelf:
         return self._pools[key]
 
     def catch_up(self, db: Connection) -> None:
-        """Take the edits and withdrawals since the last call. It is quick enough for every list."""
+        """Take the edits and withdrawals since the last call. It comes first in every later transaction."""
         revised = revisions.since(db, self._revisions)
         if revised != []:
             held = self.rows if revised is None else [self._numbered[each] for each in self._numbered.keys() & revised]
@@ -102,13 +102,10 @@ class Shelf:
         return {self.rows[id].number: self.rows[id] for id in ids if id in self.rows}
 
     def _load(self, db: Connection, numbers: Collection[int]) -> dict[int, str]:
-        rows = feed.listed(db, [number for number in numbers if number not in self._numbered])
-        # An id with a new number was withdrawn and posted again.
-        self._withdraw({row.id for row in rows if self.rows.get(row.id, row).number != row.number})
-        self._describe(db, [row for row in rows if row.id not in self.rows])
+        self._describe(db, feed.listed(db, [number for number in numbers if number not in self._numbered]))
         return {number: self._numbered[number] for number in numbers}
 
-    def _describe(self, db: Connection, rows: list[feed.AnyRow]) -> None:
+    def _describe(self, db: Connection, rows: feed.Rows) -> None:
         leads = feed.leads(db, [row.number for row in rows], LEAD) if rows else {}
         groups = attrgetter("topic", "story", "duplicate_of", "site", "section")
         listings = [Listing(row.id, row.title, leads[row.number], row.time, *groups(row)) for row in rows]
