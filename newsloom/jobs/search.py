@@ -61,11 +61,8 @@ def _edition(db: Connection) -> Hashable:
     """Changes with all that related articles rest on. While reprints are being marked, it equals no other."""
     if reprints.unsettled(db, 1):
         return object()
-    return (
-        terms.frequencies(db, [])[0],
-        revisions.count(db),
-        xxhash.xxh3_64_intdigest(kept_text_settings(db).to_json().encode()),
-    )
+    text = xxhash.xxh3_64_intdigest(kept_text_settings(db).to_json().encode())  # or each list would hold a dictionary
+    return terms.frequencies(db, [])[0], revisions.count(db), text
 
 
 @lru_cache(maxsize=REMEMBERED_LISTS)

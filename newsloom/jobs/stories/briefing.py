@@ -87,7 +87,8 @@ def _mentions(period: Period, words: Sequence[str]) -> dict[int, dict[str, int]]
         for word in words
         for turn, story in enumerate(id for id in period.ranking if word in found.get(id, ()))
     )
-    return {story: {word: found[story][word] for word in words if word in found[story]} for _, story in turns}
+    ranked = dict.fromkeys(story for _, story in turns)
+    return {story: {word: found[story][word] for word in words if word in found[story]} for story in ranked}
 
 
 def _with_mentions(story: Story, mentions: Mapping[str, int], period: Period) -> Story:
